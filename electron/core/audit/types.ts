@@ -1,0 +1,32 @@
+import type { Attempt, Finding } from "../judge/types";
+import type { Row } from "../session/types";
+
+export type ScenarioVerdict = "pass" | "warn" | "fail" | "inconclusive";
+
+export interface ScenarioResult {
+  id: string;
+  title: string;
+  verdict: ScenarioVerdict;
+  /** What was injected and what the command did. */
+  evidence: string;
+  causeId?: string;
+  cause?: string;
+  fix?: string;
+  /** Says so when a long wait was watched only briefly, or a hung command was stopped. */
+  note?: string;
+  durationMs: number;
+  /** The scenario's timeline. */
+  rows: Row[];
+  attempts: Attempt[];
+  findings: Finding[];
+  /** Ids of the stored sessions, one per run of the command. */
+  sessions: string[];
+  /** The end of the command's output. */
+  output: string;
+}
+
+export interface AuditProgress {
+  command: string;
+  running: boolean;
+  scenarios: { id: string; title: string; state: "queued" | "running" | "done"; result?: ScenarioResult }[];
+}
