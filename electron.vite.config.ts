@@ -1,0 +1,28 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "electron-vite";
+
+// Every dependency is bundled: the CLI starts several times sooner, and installing it downloads nothing else.
+export default defineConfig({
+  main: {
+    build: {
+      target: "node20.19",
+      externalizeDeps: false,
+      rollupOptions: {
+        input: {
+          main: "electron/main/main.ts",
+          cli: "electron/cli/cli.ts",
+          library: "electron/library/library.ts",
+        },
+      },
+    },
+  },
+  preload: {
+    // A sandboxed preload script cannot be an ES module.
+    build: { rollupOptions: { input: "electron/preload/preload.ts", output: { format: "cjs" } } },
+  },
+  renderer: {
+    root: "renderer",
+    plugins: [react()],
+    build: { minify: true, rollupOptions: { input: "renderer/index.html" } },
+  },
+});
