@@ -1,0 +1,78 @@
+import type { z } from "zod";
+import { UserError } from "../user-error";
+import { extendPreset } from "./extend";
+import type { FieldPath, JsoncFile } from "./jsonc";
+import { type Preset, presetSchema } from "./schema";
+
+const MAX_PROBLEMS_SHOWN = 5;
+export const PLAIN_RATE_LIMIT = { status: 429, headers: { "Retry-After": "{{retryAfter}}" } };
+
+export interface FieldProblem {
+  path: FieldPath;
+  message: string;
+}
+
+/** `My API (v2)` gives `my-api-v2`. */
+export function idFromName(name: string): string {
+  const letters = name.normalize("NFKD").replaceAll(/\p{M}/gu, "").toLowerCase();
+  return letters.match(/[a-z\d_]+/g)?.join("-") ?? "preset";
+}
+
+/** Reads a preset file. `stem` is its name without folder or extension; `base` is the preset that it extends. */
+export function parsePreset(file: JsoncFile, stem: string, base?: Preset): Preset {
+  const { $schema: _schema, extends: _extends, ...fields } = file.value;
+  const own = { id: idFromName(stem), name: fields["id"] ?? stem, ...fields };
+  const preset = withRateLimit(validate(presetSchema, base ? extendPreset(base, own) : own, file));
+  refuse([...brokenReferences(preset)], file);
+  return preset;
+}
+
+/** Gives what the schema makes of the value, or throws the file, line and field of what is wrong. */
+export function validate<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  file: JsoncFile,
+): z.output<Schema> {
+  const parsed = schema.safeParse(value);
+  refuse(parsed.error?.issues.flatMap(problemsOf) ?? [], file);
+  return parsed.data as z.output<Schema>;
+}
+
+function problemsOf(issue: z.core.$ZodIssue): FieldProblem[] {
+  if (issue.code === "unrecognized_keys")
+    return issue.keys.map((key) => ({ path: [...issue.path, key], message: "no such field" }));
+  const { message } = (issue.code === "invalid_key" ? issue.issues[0] : undefined) ?? issue;
+  const plain = message
+    .replace(/^[\w ]+: (?=expected)/, "")
+    .replace(", received undefined", ", but it is missing");
+  return [{ path: issue.path, message: plain }];
+}
+
+function refuse(problems: FieldProblem[], file: JsoncFile): void {
+  if (problems.length === 0) return;
+  const lines = problems
+    .slice(0, MAX_PROBLEMS_SHOWN)
+    .map(({ path, message }) => file.describe(path, message));
+  if (problems.length > lines.length) lines.push(`and ${problems.length - lines.length} more`);
+  throw new UserError(lines.join("\n"));
+}
+
+/** Every preset has `rate-limit`. Where a file has only other faults, those stay the ones that are injected. */
+function withRateLimit(preset: Preset): Preset {
+  if ("rate-limit" in preset.faults) return preset;
+  const own = Object.entries(preset.faults);
+  const chosen = own.some(([, fault]) => fault.default);
+  const faults = Object.fromEntries(own.map(([id, fault]) => [id, { default: !chosen, ...fault }]));
+  const rateLimit = { ...PLAIN_RATE_LIMIT, chance: 1, default: own.length === 0 };
+  return { ...preset, faults: { ...faults, "rate-limit": rateLimit } };
+}
+
+function* brokenReferences({ faults, limits }: Preset): Generator<FieldProblem> {
+  for (const [id, limit] of Object.entries(limits)) {
+    for (const field of ["fault", "tooLargeFault"] as const) {
+      const fault = limit[field];
+      if (fault !== undefined && !Object.hasOwn(faults, fault))
+        yield { path: ["limits", id, field], message: `expected one of ${Object.keys(faults).join(", ")}` };
+    }
+  }
+}
