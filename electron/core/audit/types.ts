@@ -1,5 +1,6 @@
 import type { Attempt, Finding } from "../judge/types";
 import type { Row } from "../session/types";
+import type { Settings } from "../settings";
 
 export type ScenarioVerdict = "pass" | "warn" | "fail" | "inconclusive";
 
@@ -14,6 +15,8 @@ export interface ScenarioResult {
   fix?: string;
   /** Says so when a long wait was watched only briefly, or a hung command was stopped. */
   note?: string;
+  /** The command failed for a reason of its own, not because it was throttled. */
+  commandFailed?: true;
   durationMs: number;
   /** The scenario's timeline. */
   rows: Row[];
@@ -28,5 +31,7 @@ export interface ScenarioResult {
 export interface AuditProgress {
   command: string;
   running: boolean;
+  /** Known once the audit has begun. */
+  run?: { settings: Settings; thorough: boolean; startedAt: number; durationMs: number };
   scenarios: { id: string; title: string; state: "queued" | "running" | "done"; result?: ScenarioResult }[];
 }

@@ -1,0 +1,36 @@
+import type { Finding, Rule, Severity } from "../judge/types";
+import { endpointOf } from "../url";
+import { SEVERITIES } from "./calls";
+import { type Steps, visit } from "./steps";
+
+type Groupable = Pick<Finding, "rule" | "severity" | "method" | "url"> & { endpoint?: string };
+
+export interface FindingGroup<Item> {
+  rule: Rule;
+  severity: Severity;
+  endpoint: string;
+  findings: [Item, ...Item[]];
+}
+
+export function groupKey({ rule, endpoint }: { rule: Rule; endpoint: string }): string {
+  return `${rule} ${endpoint}`;
+}
+
+/** By rule and endpoint: the gravest first, then the most frequent. */
+export function* groupFindings<Item extends Groupable>(
+  findings: readonly Item[],
+): Steps<FindingGroup<Item>[]> {
+  const groups = new Map<string, FindingGroup<Item>>();
+  yield* visit(findings, (finding) => {
+    const { rule, severity, endpoint = endpointOf(finding.method, finding.url) } = finding;
+    const key = groupKey({ rule, endpoint });
+    const group = groups.get(key);
+    if (group) group.findings.push(finding);
+    else groups.set(key, { rule, severity, endpoint, findings: [finding] });
+  });
+  return [...groups.values()].toSorted(
+    (a, b) =>
+      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+      b.findings.length - a.findings.length,
+  );
+}

@@ -1,0 +1,54 @@
+import type { SessionState } from "../session/session-state";
+import type { Row } from "../session/types";
+import type { Settings } from "../settings";
+import { collectCalls } from "./calls";
+import { repeatCommand } from "./repeat";
+import type { Report } from "./schema";
+import { finish, type Steps } from "./steps";
+import { tallyTraffic } from "./tallies";
+
+export type { Report } from "./schema";
+
+function* rowsOf(state: SessionState, count: number): Iterable<Row> {
+  for (let id = 0; id < count; id++) yield state.row(id);
+}
+
+function changedSettings(first: Settings, last: Settings): Report["changedSettings"] {
+  return Object.fromEntries(
+    Object.entries(last).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(first[name as keyof Settings]),
+    ),
+  );
+}
+
+export function* reportSteps(state: SessionState): Steps<Report> {
+  // Taken before the first pause, so that they agree with each other while a capture goes on.
+  const { verdict, ...summary } = state.summary();
+  const judged = state.findings();
+  const attempts = state.attempts();
+  const rows = rowsOf(state, state.rowCount);
+
+  const { origin, title, startedAt, settings } = state.header;
+  const { findings, endpoints, activity } = yield* tallyTraffic(rows, judged, summary.durationMs);
+  return {
+    version: 1,
+    verdict,
+    summary,
+    origin,
+    title,
+    startedAt: new Date(startedAt).toISOString(),
+    repeat: origin === "capture" ? repeatCommand("run", settings, title) : undefined,
+    settings,
+    changedSettings: changedSettings(settings, state.settings),
+    findings,
+    endpoints,
+    calls: yield* collectCalls(attempts, (exchange) => state.row(exchange).status),
+    activity,
+    notices: state.notices().map(({ kind, host, count, detail }) => ({ kind, host, count, detail })),
+  };
+}
+
+/** The JSON report, all at once. */
+export function buildReport(state: SessionState): Report {
+  return finish(reportSteps(state));
+}
