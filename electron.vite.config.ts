@@ -1,9 +1,11 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "electron-vite";
+import { embed } from "./scripts/embed-plugin.ts";
 
 // Every dependency is bundled: the CLI starts several times sooner, and installing it downloads nothing else.
 export default defineConfig({
   main: {
+    plugins: [embed()],
     build: {
       target: "node20.19",
       externalizeDeps: false,

@@ -1,7 +1,9 @@
 import { defineConfig } from "vitest/config";
+import { embed } from "./scripts/embed-plugin.ts";
 import { toolEnvironment } from "./scripts/setup/test-tools.js";
 
 export default defineConfig({
+  plugins: [embed()],
   test: {
     env: toolEnvironment(),
     testTimeout: 60_000,

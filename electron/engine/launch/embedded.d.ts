@@ -1,0 +1,4 @@
+/** See scripts/embed-plugin.ts. */
+declare module "*?embedded" {
+  export const bundled: string;
+}
