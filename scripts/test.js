@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { build, ensureBuild } from "./setup/build.js";
 import { ensureDependencies } from "./setup/dependencies.js";
 import { withDisplay } from "./setup/display.js";
-import { electronExecutable, ensureElectron } from "./setup/electron-runtime.js";
-import { binOf, fail, readJson, run, runsQuietly } from "./setup/project.js";
+import { workingElectron } from "./setup/electron-runtime.js";
+import { binOf, fail, readJson, run } from "./setup/project.js";
 import { ensureTestTools } from "./setup/test-tools.js";
 import { formatTally, NOTHING, settle, sum, tallyPlaywright, tallyVitest } from "./tally.js";
 
@@ -65,16 +65,6 @@ function suite(command, tallyOf, variables) {
   const succeeded = run(command, { stdio: "inherit", env: { ...process.env, ...variables } });
   if (!existsSync(reportFile)) return check(false);
   return { succeeded, tally: tallyOf(readJson(reportFile)) };
-}
-
-/** Electron's executable, if there is one and it has the libraries to start. */
-function workingElectron() {
-  const runtime = ensureElectron();
-  const executable = runtime && electronExecutable(runtime);
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
-  if (executable && runsQuietly([executable, "--version"], { env })) return executable;
-  delete process.env.ELECTRON_OVERRIDE_DIST_PATH;
-  return undefined;
 }
 
 const chosen = process.argv.slice(2);

@@ -15,7 +15,7 @@ const FALLBACK = {
 
 const EXECUTABLES = { darwin: "Electron.app/Contents/MacOS/Electron", win32: "electron.exe" };
 
-export function electronExecutable(runtime) {
+function electronExecutable(runtime) {
   return join(runtime, EXECUTABLES[process.platform] ?? "electron");
 }
 
@@ -32,6 +32,16 @@ export function ensureElectron() {
     : ([OFFICIAL, FALLBACK.folder].find(isRuntime) ?? downloadOfficial() ?? downloadFallback());
   if (runtime) process.env.ELECTRON_OVERRIDE_DIST_PATH = runtime;
   return runtime;
+}
+
+/** Electron's executable, if there is one and the system has the libraries to start it. */
+export function workingElectron() {
+  const runtime = ensureElectron();
+  const executable = runtime && electronExecutable(runtime);
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };
+  if (executable && runsQuietly([executable, "--version"], { env })) return executable;
+  delete process.env.ELECTRON_OVERRIDE_DIST_PATH;
+  return undefined;
 }
 
 function downloadOfficial() {

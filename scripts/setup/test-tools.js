@@ -13,8 +13,9 @@ const SYSTEM_TOOLS = [
   { apt: "libasound2t64 | libasound2", library: "libasound.so.2" },
   { apt: "libnss3", library: "libnss3.so" },
   { apt: "libgbm1", library: "libgbm.so.1" },
+  { apt: "bsdutils", program: "script" },
   { apt: "default-jdk-headless", program: "javac" },
-  ...["chromium", "curl", "fish", "git", "openssl", "wget", "zsh"].map((name) => ({
+  ...["chromium", "curl", "fish", "git", "openssl", "wget", "xterm", "zsh"].map((name) => ({
     apt: name,
     program: name,
   })),
@@ -38,7 +39,9 @@ export function toolEnvironment() {
   const folders = Object.entries(CONDA_TOOLS)
     .map(([name, { bin = "bin" }]) => join(cacheFolder, name, bin))
     .filter((folder) => existsSync(folder));
+  const dotnet = join(cacheFolder, "dotnet", CONDA_TOOLS.dotnet.bin);
   return {
+    ...(existsSync(dotnet) && { DOTNET_ROOT: dotnet }),
     PATH: [...new Set([...folders, ...process.env.PATH.split(delimiter)])].join(delimiter),
     DOTNET_CLI_TELEMETRY_OPTOUT: "true",
     POWERSHELL_TELEMETRY_OPTOUT: "true",
