@@ -5,7 +5,9 @@ import { join } from "node:path";
 
 const timers = new Set();
 createHook({
-  init: (id, type) => void (type === "Timeout" && timers.add(id)),
+  init(id, type) {
+    if (type === "Timeout") timers.add(id);
+  },
   destroy: (id) => void timers.delete(id),
 }).enable();
 

@@ -7,7 +7,9 @@ export async function startRetryscope(rig, runtime, options = {}) {
     ...runtime,
     CLI,
     ...`start --json --port 0 --latency 0 --seed 1 --failure-rate ${failureRate}`.split(" "),
-    ...["--preset", preset, ...watched.flatMap((origin) => ["--watch", `${origin}/*`]), ...args],
+    `--preset=${preset}`,
+    ...watched.map((origin) => `--watch=${origin}/*`),
+    ...args,
   ]);
   const control = async (method, path, body) =>
     (await request(proxy, method, path, JSON.stringify(body))).json();
