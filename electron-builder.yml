@@ -9,7 +9,6 @@ publish: null
 # The build bundles every dependency, and none is native.
 files:
   - out/{main,preload,renderer}/**
-  - presets/**
   - "!**/.sources"
 npmRebuild: false
 

@@ -2,6 +2,8 @@ import react from "@vitejs/plugin-react";
 import { defineConfig } from "electron-vite";
 import { embed } from "./scripts/embed-plugin.ts";
 
+const license = { fileName: "third-party-licenses.md" };
+
 // Every dependency is bundled: the CLI starts several times sooner, and installing it downloads nothing else.
 export default defineConfig({
   main: {
@@ -9,6 +11,7 @@ export default defineConfig({
     build: {
       target: "node20.19",
       externalizeDeps: false,
+      license,
       rollupOptions: {
         input: {
           main: "electron/main/main.ts",
@@ -25,6 +28,6 @@ export default defineConfig({
   renderer: {
     root: "renderer",
     plugins: [react()],
-    build: { minify: true, rollupOptions: { input: "renderer/index.html" } },
+    build: { minify: true, license, rollupOptions: { input: "renderer/index.html" } },
   },
 });

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { emitDeclarations } from "./declarations.js";
 import { binOf, fail, root, run } from "./project.js";
 
 const INPUTS = [
@@ -8,10 +9,12 @@ const INPUTS = [
   "electron",
   "presets",
   "renderer",
+  "scripts",
   "electron.vite.config.ts",
   "package.json",
   "package-lock.json",
   "tsconfig.json",
+  "tsconfig.library.json",
 ];
 
 /** Any other build empties this folder, and so takes the stamp with it. */
@@ -34,7 +37,8 @@ export function fingerprint(folder) {
 export function build() {
   const sources = fingerprint(root);
   console.error("Building...");
-  const built = run([process.execPath, binOf("electron-vite"), "build", "--logLevel", "warn"]);
+  const built =
+    run([process.execPath, binOf("electron-vite"), "build", "--logLevel", "warn"]) && emitDeclarations();
   if (built) writeFileSync(STAMP, sources);
   return built;
 }
