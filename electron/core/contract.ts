@@ -1,4 +1,5 @@
 import type { AuditProgress } from "./audit/types";
+import type { MenuAction } from "./menu-actions";
 import type { Comparison, ReportFormat } from "./report/types";
 import type { SessionHeader } from "./session/events";
 import type { Cursor, ExchangeDetail, Summary, Update } from "./session/types";
@@ -35,6 +36,8 @@ export interface CaptureInfo {
   proxy: string;
   caFile: string;
   session: string;
+  /** The demo's capture: offline, and over when its clients are. */
+  demo: boolean;
 }
 
 export interface ShownSession {
@@ -63,6 +66,7 @@ export interface CommandLine {
 
 export interface LaunchedProcess extends CommandLine {
   id: number;
+  title: string;
   running: boolean;
   exitCode?: number;
   /** The end of stdout and stderr, without escape codes. */
@@ -73,7 +77,7 @@ export interface LaunchedProcess extends CommandLine {
 export interface Problem {
   id: string;
   message: string;
-  remedy?: "renew-ca";
+  remedy?: "renew-ca" | "free-port";
 }
 
 export interface AppState {
@@ -106,10 +110,12 @@ export interface SessionUpdate extends Update {
 
 export interface Commands {
   getState(): AppState;
-  /** Takes effect on the next request, and is remembered. */
-  updateSettings(patch: Partial<Settings>): void;
+  /** Takes effect on the next request, and is remembered. Gives the settings now in force. */
+  updateSettings(patch: Partial<Settings>): Settings;
   /** Begins a new session and shows it. */
   startCapture(): void;
+  /** The same, on any free port. The saved port stays. */
+  startOnFreePort(): void;
   stopCapture(): void;
   /** Goes on capturing into a new session; when stopped, shows none. */
   clear(): void;
@@ -121,8 +127,8 @@ export interface Commands {
   /** `null` when that session is no longer the one shown. Call it after a `traffic` event. */
   sync(input: { session: string; cursor: Cursor }): SessionUpdate | null;
   getExchange(input: { id: number; reveal?: boolean }): ExchangeDetail;
-  /** The preset that watches a host, if any does. */
-  presetForHost(input: { host: string }): PresetInfo | null;
+  /** Adds the preset that watches a host, or else the host itself, to what is watched. */
+  watchHost(input: { host: string }): void;
 
   /** These start a capture if none is running. The demo's is offline, and leaves the saved settings alone. */
   runDemo(): void;
@@ -152,7 +158,8 @@ export interface Commands {
 export type CommandName = keyof Commands;
 
 export type AppEvent =
-  | { type: "state"; state: AppState }
+  /** A listener's first event holds the whole state, and later ones what changed. */
+  | { type: "state"; state: Partial<AppState> }
   /** The shown session has news for `sync`. */
   | { type: "traffic" };
 
@@ -162,8 +169,8 @@ export type Download =
   | { kind: "audit"; format: ReportFormat }
   | { kind: "ca" };
 
-export type MenuAction =
-  "toggle-capture" | "run-demo" | "clear" | "open" | "export" | "find" | "next-violation";
+/** How a command's outcome crosses IPC or HTTP. */
+export type Reply = { result?: unknown } | { error: string };
 
 /** What the renderer is given. Failures reject with a message that is fit to show. */
 export interface Bridge {
@@ -171,12 +178,23 @@ export interface Bridge {
     name: Name,
     ...input: Parameters<Commands[Name]>
   ): Promise<ReturnType<Commands[Name]>>;
-  subscribe(listener: (event: AppEvent) => void): () => void;
+  /** For the life of the page. `onLost` gets the reason when the engine is out of reach, and `null` when it is back. */
+  subscribe(listener: (event: AppEvent) => void, onLost: (reason: string | null) => void): void;
   /** Asks where to save. Resolves to the file's name, or `null` when cancelled. */
   save(download: Download): Promise<string | null>;
   /** Opens a HAR file or a session. In the window, also a preset or a Dev Proxy configuration. */
   open(file: File): Promise<void>;
   /** The window only. */
   chooseFolder?(): Promise<string | null>;
-  onMenu?(listener: (action: MenuAction) => void): () => void;
+  onMenu?(listener: (action: MenuAction) => void): void;
+}
+
+/** What the preload script exposes as `window.retryscope`. Each promise gives a `Reply` as JSON text. */
+export interface WindowPort {
+  call(name: CommandName, input: unknown): Promise<string>;
+  save(download: Download): Promise<string>;
+  open(file: File): Promise<string>;
+  chooseFolder(): Promise<string>;
+  subscribe(listener: (event: AppEvent) => void): void;
+  onMenu(listener: (action: MenuAction) => void): void;
 }
