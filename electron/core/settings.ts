@@ -67,6 +67,12 @@ export const DEFAULT_SETTINGS: Settings = {
   upstreamCaFiles: [],
 };
 
+/** Settings as a file holds them: one that an earlier release did not have takes its default. */
+export const storedSettings = z
+  .object(settingsSchema.shape)
+  .partial()
+  .transform((stored): Settings => ({ ...DEFAULT_SETTINGS, ...stored }));
+
 export function patchSettings(settings: Settings, patch: unknown): Settings {
   const parsed = settingsSchema.partial().safeParse(patch);
   if (!parsed.success) {

@@ -214,7 +214,7 @@ export const presetSchema = z.strictObject({
     .default([])
     .describe(
       "The first match says whether a response, real or injected, is a throttle. Otherwise 429, 503 and 529 are, " +
-        "and so is any other 3xx, 4xx or 5xx that has a readable Retry-After.",
+        "and so are 413, a redirect and the statuses of this preset's faults when they state a wait.",
     ),
   waits: z
     .array(waitSignal)

@@ -1,0 +1,206 @@
+import FlatQueue from "flatqueue";
+import type {
+  EndEvent,
+  Identity,
+  RequestEvent,
+  ResponseEvent,
+  SessionEvent,
+  StopEvent,
+} from "../session/events";
+import type { Settings } from "../settings";
+import { AttemptLedger } from "./attempt-ledger";
+import { describeAttempt, explainFindings } from "./explain";
+import { givenUpAt, IdenticalCalls } from "./identical-calls";
+import { ScopeWatch } from "./scope-watch";
+import { isHinted, TrackedAttempt, type Wait } from "./tracked-attempt";
+import type { Attempt, Finding, Severity } from "./types";
+
+type JudgeSettings = Pick<Settings, "toleranceMs" | "maxRetries">;
+
+/** When a capture stops, a client whose deadline passed this recently may be about to retry. */
+const STOP_GRACE_MS = 5000;
+
+interface InFlight {
+  attempt: TrackedAttempt;
+  identity: Identity;
+  calls: IdenticalCalls;
+  /** The throttle that still stands against this request. */
+  heldBy: Wait | undefined;
+}
+
+interface OpenExchange {
+  request: RequestEvent;
+  /** The request itself, then its batch items. Empty while its body is still arriving. */
+  parts: InFlight[];
+  response?: ResponseEvent;
+}
+
+const routeOf = ({ method, url, credential = "" }: Identity): string => `${method} ${url} ${credential}`;
+const keyOf = (identity: Identity): string => routeOf(identity) + (identity.bodyHash ?? "");
+
+/** A pure fold from a session's events to attempts and findings. */
+export class Judge {
+  readonly #ledger: AttemptLedger;
+  readonly #scopes = new ScopeWatch();
+  readonly #open = new Map<number, OpenExchange>();
+  readonly #calls = new Map<string, IdenticalCalls>();
+  /** Throttled calls with a body, by their key without it, to know a retry that lost its body. */
+  readonly #withBody = new Map<string, IdenticalCalls>();
+  readonly #wakeUps = new FlatQueue<IdenticalCalls>();
+  #toleranceMs: number;
+
+  constructor(settings: JudgeSettings, onChange: (attemptId: number) => void = () => {}) {
+    this.#toleranceMs = settings.toleranceMs;
+    this.#ledger = new AttemptLedger(settings.maxRetries, onChange);
+  }
+
+  apply(event: SessionEvent): void {
+    this.#advance(event.at);
+    if (event.type === "request") this.#request(event);
+    else if (event.type === "response" || event.type === "end") this.#answer(event);
+    else if (event.type === "stop") this.#stop(event);
+    else if (event.type === "upload") {
+      const exchange = this.#open.get(event.id);
+      if (exchange?.parts.length === 0)
+        this.#request({ ...exchange.request, bodyHash: event.bodyHash, uploading: undefined });
+    } else if (event.type === "settings") {
+      this.#toleranceMs = event.settings.toleranceMs;
+      this.#ledger.maxRetries = event.settings.maxRetries;
+    }
+  }
+
+  /** The throttle that an unanswered request, or one of its items, came too early for or retries in vain. */
+  heldBy(exchange: number, item?: string): Wait | undefined {
+    return this.#open.get(exchange)?.parts.find(({ attempt }) => attempt.item === item)?.heldBy;
+  }
+
+  /** When time alone can next change a conclusion. */
+  get wakeAt(): number {
+    return this.#wakeUps.peekValue() ?? Infinity;
+  }
+
+  get counts(): Readonly<Record<Severity, number>> {
+    return this.#ledger.counts;
+  }
+
+  get waiting(): number {
+    return this.#ledger.waiting;
+  }
+
+  get attemptCount(): number {
+    return this.#ledger.attempts.length;
+  }
+
+  attempt(id: number): Attempt {
+    return describeAttempt(this.#ledger.attempts[id]!);
+  }
+
+  findings(): Finding[] {
+    return this.#ledger.attempts
+      .filter(({ rules }) => rules.length > 0)
+      .sort((a, b) => a.at - b.at)
+      .flatMap(explainFindings);
+  }
+
+  #request(request: RequestEvent): void {
+    const parts = request.uploading ? [] : [this.#place(new TrackedAttempt(request), request)];
+    for (const item of request.items ?? []) parts.push(this.#place(new TrackedAttempt(request, item), item));
+    this.#open.set(request.id, { request, parts });
+  }
+
+  #place(attempt: TrackedAttempt, identity: Identity): InFlight {
+    const calls = this.#callsFor(identity);
+    const { retries, link, during } = calls.place(attempt, this.#toleranceMs);
+    if (retries) {
+      this.#ledger.link(retries, attempt, link!, during !== undefined);
+      this.#scopes.retried(attempt);
+    } else if (!during && attempt.item === undefined) this.#scopes.begin(attempt, this.#toleranceMs);
+    if (attempt.evidence) this.#ledger.review(attempt);
+    const permanent = retries?.wait?.throttle.kind === "permanent" ? retries : undefined;
+    return { attempt, identity, calls, heldBy: (during ?? permanent)?.wait };
+  }
+
+  #callsFor(identity: Identity): IdenticalCalls {
+    const key = keyOf(identity);
+    const hadBody =
+      this.#withBody.size > 0 && identity.bodyHash === undefined ? this.#withBody.get(key) : undefined;
+    let calls = this.#calls.get(key);
+    if (hadBody?.hasWaiting && !calls) return hadBody;
+    if (!calls) this.#calls.set(key, (calls = new IdenticalCalls(key)));
+    return calls;
+  }
+
+  #answer(event: ResponseEvent | EndEvent): void {
+    const exchange = this.#open.get(event.id);
+    if (!exchange) return;
+    if (event.type === "response") exchange.response = event;
+    if (event.type === "response" && event.undecided) return;
+    this.#open.delete(event.id);
+    const { response } = exchange;
+    const failed = !response || response.status === 0 || response.status >= 400 || event.error !== undefined;
+    for (const part of exchange.parts) {
+      const { attempt, calls } = part;
+      const throttle = event.throttles?.find(({ item }) => item === attempt.item);
+      if (throttle && response) {
+        const { at, fault, enforcedUntil } = response;
+        const status = throttle.itemStatus ?? response.status;
+        attempt.wait = { throttle, status, at, deadline: at + (throttle.waitMs ?? 0), fault, enforcedUntil };
+        this.#beginWait(part, attempt.wait);
+      } else {
+        calls.answered(response?.at ?? event.at, failed);
+        if (!failed) this.#scopes.succeeded(attempt, response);
+        this.#ledger.conclude(attempt, failed ? "failed" : "succeeded");
+      }
+      this.#schedule(calls);
+    }
+  }
+
+  #beginWait({ attempt, identity, calls }: InFlight, { at, throttle }: Wait): void {
+    calls.leave(at);
+    const retryCalls = throttle.retryAs ? this.#callsFor(throttle.retryAs) : calls;
+    retryCalls.wait(attempt);
+    if (retryCalls !== calls) this.#schedule(retryCalls);
+    else if (identity.bodyHash !== undefined) this.#withBody.set(routeOf(identity), calls);
+    this.#scopes.throttled(attempt);
+    this.#ledger.conclude(attempt, "waiting");
+  }
+
+  #schedule(calls: IdenticalCalls, now = -Infinity): void {
+    const { expiresAt } = calls;
+    if (expiresAt === undefined || expiresAt <= now) {
+      if (this.#calls.get(calls.key) === calls) this.#calls.delete(calls.key);
+    } else if (expiresAt < calls.wakeAt) {
+      calls.wakeAt = expiresAt;
+      this.#wakeUps.push(calls, expiresAt);
+    }
+  }
+
+  #advance(now: number): void {
+    if (this.wakeAt > now) return;
+    while (this.wakeAt <= now) {
+      const calls = this.#wakeUps.pop()!;
+      calls.wakeAt = Infinity;
+      this.#abandon(calls, (wait) => givenUpAt(wait) <= now);
+      this.#schedule(calls, now);
+    }
+    if (this.#wakeUps.length === 0) this.#withBody.clear();
+  }
+
+  #stop({ at, appEnded }: StopEvent): void {
+    const isOver = (wait: Wait): boolean =>
+      appEnded ||
+      wait.throttle.kind === "permanent" ||
+      at > wait.deadline + STOP_GRACE_MS * (isHinted(wait) ? 1 : 4);
+    for (const calls of this.#calls.values()) this.#abandon(calls, isOver);
+  }
+
+  #abandon(calls: IdenticalCalls, isOver: (wait: Wait) => boolean): void {
+    for (const throttled of calls.abandon(isOver)) {
+      const { suspect, previous, early } = throttled;
+      // A call that has waited properly before has simply run out of retries.
+      if (suspect && !suspect.previous && (!previous || early))
+        this.#ledger.link(throttled, suspect, "inferred", true);
+      else this.#ledger.conclude(throttled, "gave-up");
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import type { ResponseEvent } from "../session/events";
+import { NEAR_INSTANT_MS } from "./rules";
+import type { TrackedAttempt } from "./tracked-attempt";
+
+const LOCKSTEP_CALLS = 3;
+const LOCKSTEP_SPREAD_MS = 20;
+
+interface Scope {
+  cooling?: TrackedAttempt;
+  /** One warning covers the throttles that the same wait brings after it. */
+  warnedUntil: number;
+  spent?: { name: string; exchange: number; at: number; until: number };
+  lockstep: TrackedAttempt[];
+  lockstepNoted: boolean;
+}
+
+/** Follows what different calls that share a throttle do to each other. */
+export class ScopeWatch {
+  readonly #scopes = new Map<string, Scope>();
+
+  throttled(attempt: TrackedAttempt): void {
+    const { throttle, deadline, status, at } = attempt.wait!;
+    // A redirect, a body too large or one item of a batch says nothing about other requests.
+    if (!throttle.waitMs || throttle.retryAs || throttle.item !== undefined || status === 413) return;
+    const scope = this.#scope(attempt);
+    if (at >= scope.warnedUntil && !(scope.cooling && scope.cooling.wait!.deadline >= deadline))
+      scope.cooling = attempt;
+  }
+
+  succeeded(attempt: TrackedAttempt, { budgets, at }: ResponseEvent): void {
+    const spent = budgets?.find(({ blockedMs }) => blockedMs);
+    if (!spent) return;
+    this.#scope(attempt).spent = {
+      name: spent.name,
+      exchange: attempt.exchange,
+      at,
+      until: at + spent.blockedMs!,
+    };
+  }
+
+  /** For a request that retries nothing. */
+  begin(attempt: TrackedAttempt, toleranceMs: number): void {
+    const scope = this.#scopes.get(attempt.scope);
+    if (!scope) return;
+    const within = (at: number, until: number): boolean =>
+      attempt.since >= at && attempt.at < until - toleranceMs;
+    const { cooling, spent } = scope;
+    if (cooling && within(cooling.wait!.at, cooling.wait!.deadline)) {
+      attempt.evidence = { cooldownOf: cooling };
+      scope.warnedUntil = cooling.wait!.deadline;
+      scope.cooling = undefined;
+    } else if (spent && within(spent.at, spent.until)) {
+      attempt.evidence = { budget: spent };
+      scope.spent = undefined;
+    }
+  }
+
+  retried(attempt: TrackedAttempt): void {
+    if (attempt.early || attempt.gap < NEAR_INSTANT_MS) return;
+    const scope = this.#scope(attempt);
+    if (scope.lockstepNoted) return;
+    const together = ({ at, gap }: TrackedAttempt): boolean =>
+      attempt.at - at < NEAR_INSTANT_MS && Math.abs(attempt.gap - gap) < LOCKSTEP_SPREAD_MS;
+    // Among many jittered retries some land together by chance; in lockstep, they do one after another.
+    scope.lockstep = scope.lockstep.every(together) ? [...scope.lockstep, attempt] : [attempt];
+    if (scope.lockstep.length < LOCKSTEP_CALLS) return;
+    attempt.evidence = { lockstep: scope.lockstep.length };
+    scope.lockstepNoted = true;
+  }
+
+  #scope({ scope: key }: TrackedAttempt): Scope {
+    let scope = this.#scopes.get(key);
+    if (!scope)
+      this.#scopes.set(key, (scope = { warnedUntil: -Infinity, lockstep: [], lockstepNoted: false }));
+    return scope;
+  }
+}
