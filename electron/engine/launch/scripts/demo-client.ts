@@ -5,7 +5,6 @@ import { request as plainRequest } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DemoPlan } from "../demo";
 // A packaged Electron may ignore NODE_OPTIONS and NODE_EXTRA_CA_CERTS, so the hook is built in, and `ca` given below.
-// oxlint-disable-next-line import/no-unassigned-import
 import "./node-hook";
 
 const MAX_RETRIES = 8;
