@@ -18,13 +18,13 @@ export interface DemoCommand {
 }
 
 /** The two clients of the demo, for `launch`. They run on our own runtime, so Node need not be installed. */
-export function demoCommands(preset: Preset, seconds = 13): DemoCommand[] {
+export function demoCommands(preset: Preset): DemoCommand[] {
   const { example, retryAfter } = preset;
   if (!example)
     throw new UserError(`The demo needs a preset with an "example" request, and ${preset.name} has none.`);
   const command = [process.execPath, storeFile("demo-client.cjs", demoClient)];
   const client = (title: string, manner: DemoPlan["manner"]): DemoCommand => {
-    const plan: DemoPlan = { ...example, manner, seconds, retryAfter };
+    const plan: DemoPlan = { ...example, manner, seconds: 13, retryAfter };
     return {
       title,
       command,
