@@ -11,40 +11,61 @@ const limitSetting = z.union(
   { error: 'expected "off" or {size, seconds}' },
 );
 
+export type LimitSetting = "off" | { size: number; seconds: number };
+
 /** Every setting but `port` can change during a capture. `null` means "as the preset says". */
-const settingsSchema = z.strictObject({
+export interface Settings {
   /** Names or file paths. The first preset that watches a URL answers for it. */
-  presets: z.array(z.string().min(1)),
+  presets: string[];
   /** URL globs added to the first preset. */
-  watch: z.array(z.string().min(1)),
+  watch: string[];
   /** Off: no fault, limit or deadline is enforced. Traffic is still recorded and judged. */
+  inject: boolean;
+  /** 0 to 100. */
+  failureRate: number | null;
+  /** Fault ids. Empty: the preset's default faults. */
+  faults: string[];
+  /** Stop injecting at random after this many. Answers to early retries and spent limits do not count. */
+  maxFaults: number | null;
+  /** Seconds that an injected fault asks the client to wait. */
+  retryAfter: number | null;
+  retryAfterFormat: "seconds" | "date";
+  limit: LimitSetting | null;
+  /** Ids of preset options to switch on. */
+  options: string[];
+  latencyMs: number;
+  /** `null`: a capture draws one, and its session records it. */
+  seed: number | null;
+  offline: boolean;
+  port: number;
+  toleranceMs: number;
+  maxRetries: number;
+  /** Also write request and response bodies to the session. */
+  storeBodies: boolean;
+  /** PEM files of private CAs to trust when calling the real API. */
+  upstreamCaFiles: string[];
+}
+
+const settingsSchema = z.strictObject({
+  presets: z.array(z.string().min(1)),
+  watch: z.array(z.string().min(1)),
   inject: z.boolean(),
   failureRate: between(0, 100).nullable(),
-  /** Fault ids. Empty: the preset's default faults. */
   faults: z.array(z.string().min(1)),
-  /** Stop injecting at random after this many. Answers to early retries and spent limits do not count. */
   maxFaults: z.int().nonnegative().nullable(),
-  /** Seconds that an injected fault asks the client to wait. */
   retryAfter: between(0, 1e9).nullable(),
   retryAfterFormat: z.enum(["seconds", "date"]),
   limit: limitSetting.nullable(),
-  /** Ids of preset options to switch on. */
   options: z.array(z.string().min(1)),
   latencyMs: between(0, 600_000),
-  /** `null`: a capture draws one, and its session records it. */
   seed: z.int().nullable(),
   offline: z.boolean(),
   port: between(0, 65_535).int(),
   toleranceMs: between(0, 60_000),
   maxRetries: z.int().nonnegative(),
-  /** Also write request and response bodies to the session. */
   storeBodies: z.boolean(),
-  /** PEM files of private CAs to trust when calling the real API. */
   upstreamCaFiles: z.array(z.string().min(1)),
-});
-
-export type Settings = z.infer<typeof settingsSchema>;
-export type LimitSetting = z.infer<typeof limitSetting>;
+}) satisfies z.ZodType<Settings>;
 
 export const DEFAULT_SETTINGS: Settings = {
   presets: ["generic"],
@@ -67,11 +88,13 @@ export const DEFAULT_SETTINGS: Settings = {
   upstreamCaFiles: [],
 };
 
+const storedSchema = z.object(settingsSchema.shape).partial();
+
 /** Settings as a file holds them: one that an earlier release did not have takes its default. */
-export const storedSettings = z
-  .object(settingsSchema.shape)
-  .partial()
-  .transform((stored): Settings => ({ ...DEFAULT_SETTINGS, ...stored }));
+export function readStoredSettings(stored: unknown): Settings | undefined {
+  const { data } = storedSchema.safeParse(stored);
+  return data && { ...DEFAULT_SETTINGS, ...data };
+}
 
 export function patchSettings(settings: Settings, patch: unknown): Settings {
   const parsed = settingsSchema.partial().safeParse(patch);

@@ -9,6 +9,7 @@ export interface RequestParts {
   url: string;
   headers: RawHeaders;
   body?: () => string;
+  inBatch?: boolean;
 }
 
 /** A watched request, unmasked, with the preset that answers for it. It lives only as long as its exchange. */
@@ -16,6 +17,7 @@ export class SeenRequest extends Message {
   readonly preset: CompiledPreset;
   readonly method: string;
   readonly url: string;
+  readonly inBatch: boolean;
   /** The recorder fills these in. */
   credential: string | undefined;
   secrets: readonly string[] = [];
@@ -24,11 +26,12 @@ export class SeenRequest extends Message {
   #parts: UrlParts | undefined;
   #items: SeenItem[] | undefined;
 
-  constructor(preset: CompiledPreset, { method, url, headers, body }: RequestParts) {
+  constructor(preset: CompiledPreset, { method, url, headers, body, inBatch = false }: RequestParts) {
     super(headers, body);
     this.preset = preset;
     this.method = method;
     this.url = url;
+    this.inBatch = inBatch;
   }
 
   get parts(): UrlParts {
@@ -40,7 +43,12 @@ export class SeenRequest extends Message {
     if (this.method !== "POST" || !this.preset.batchUrls?.matches(this.url)) return undefined;
     this.#items ??= readBatchItems(this).map((item) => ({
       ...item,
-      request: new SeenRequest(this.preset, { ...item, headers: this.headers, body: () => item.body }),
+      request: new SeenRequest(this.preset, {
+        ...item,
+        headers: this.headers,
+        body: () => item.body,
+        inBatch: true,
+      }),
     }));
     return this.#items.length > 0 ? this.#items : undefined;
   }

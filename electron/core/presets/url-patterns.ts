@@ -41,14 +41,23 @@ export class UrlPatterns {
   }
 
   matches(url: string): boolean {
+    return this.#firstMatch(url)?.excludes === false;
+  }
+
+  excludes(url: string): boolean {
+    return this.#firstMatch(url)?.excludes === true;
+  }
+
+  #firstMatch(url: string): UrlPattern | undefined {
+    if (this.#patterns.length === 0) return undefined;
     const text = url.toLowerCase();
     const { origin, host, path, query } = splitUrl(text);
     const scheme = origin.slice(0, -host.length - 3);
     for (const pattern of this.#patterns) {
       if (!pattern.host(host) || !pattern.scheme(scheme)) continue;
-      if (pattern.rest(path + query) || (query !== "" && pattern.rest(path))) return !pattern.excludes;
+      if (pattern.rest(path + query) || (query !== "" && pattern.rest(path))) return pattern;
     }
-    return false;
+    return undefined;
   }
 
   /** Whether any URL on this host can match: what decides if a connection is decrypted. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { storedSettings } from "../settings";
+import { readStoredSettings, type Settings } from "../settings";
 import { SESSION_FORMAT, type SessionEvent, type SessionHeader } from "./events";
 
 const at = z.number();
@@ -10,6 +10,8 @@ const flag = z.literal(true).optional();
 const headers = z.array(z.string()).refine((list) => list.length % 2 === 0);
 const identity = { method: z.string(), url: z.string(), credential: text, bodyHash: text };
 const body = z.object({ text: z.string(), binary: flag, truncated: flag }).optional();
+
+const storedSettings = z.unknown().transform(readStoredSettings).pipe(z.custom<Settings>(Boolean));
 
 const throttles = z
   .array(

@@ -1,0 +1,92 @@
+import type { SeenRequest } from "../../core/presets/seen-request";
+import type { EndEvent, RawHeaders, ResponseEvent } from "../../core/session/events";
+import type { RequestFacts, ResponseFacts } from "../../core/session/recorder";
+import { KeptExchange } from "../sessions/kept-exchange";
+import type { Recording } from "./recording";
+import type { RequestBody } from "./request-body";
+
+/** Writes the events of one exchange to its session. */
+export class ExchangeLog {
+  readonly id: number;
+  readonly request: SeenRequest;
+  readonly #recording: Recording;
+  readonly #body: RequestBody | undefined;
+  readonly #kept: KeptExchange | undefined;
+
+  constructor(
+    recording: Recording,
+    request: SeenRequest,
+    body: RequestBody | undefined,
+    arrival: Omit<RequestFacts, "id">,
+  ) {
+    const { session, recorder, settings } = recording;
+    this.id = session.state.rowCount;
+    this.request = request;
+    this.#recording = recording;
+    this.#body = body;
+    const uploading = body?.complete === false ? true : undefined;
+    const { at, since, connection, httpVersion } = arrival;
+    const facts: RequestFacts = {
+      id: this.id,
+      at,
+      since,
+      connection,
+      httpVersion,
+      bodyHash: body?.hash,
+      bodySize: body?.size,
+      uploading,
+    };
+    recording.emit(recorder.request(request, facts));
+    if (!session.keepsBodies && !settings.storeBodies) return;
+    this.#kept = new KeptExchange(request, body?.bytes);
+    session.keep(this.id, this.#kept);
+  }
+
+  get keepsBodies(): boolean {
+    return this.#kept !== undefined;
+  }
+
+  uploaded(): void {
+    const { hash: bodyHash, size: bodySize } = this.#body!;
+    this.request.bodyHash = bodyHash;
+    if (this.#kept) this.#kept.requestSize = bodySize;
+    this.#recording.emit({ type: "upload", id: this.id, at: this.#recording.now(), bodyHash, bodySize });
+  }
+
+  describe({ at, wallClock, status, headers, source, body, size }: Omit<ResponseFacts, "id">): ResponseEvent {
+    return this.#recording.recorder.response(this.request, {
+      id: this.id,
+      at,
+      wallClock,
+      status,
+      headers,
+      source,
+      body,
+      size,
+    });
+  }
+
+  /** `headers` and `body` are as sent, for the detail pane. */
+  record(event: ResponseEvent | EndEvent, headers: RawHeaders, body?: string | Buffer): void {
+    const recording = this.#recording;
+    recording.emit(event);
+    if (!this.#kept || event.size === undefined) return;
+    this.#kept.answer(headers, body, event.size);
+    recording.session.keep(this.id, this.#kept);
+    if (recording.settings.storeBodies)
+      recording.emit({ type: "bodies", id: this.id, at: recording.now(), ...this.#kept.bodies(false) });
+  }
+
+  /** The exchange ended without a response from the API, real or simulated. */
+  failed(status: number, headers: RawHeaders, error: string): void {
+    const event = this.describe({
+      at: this.#recording.now(),
+      wallClock: 0,
+      status,
+      headers,
+      source: "proxy",
+      size: 0,
+    });
+    this.record({ ...event, error }, headers);
+  }
+}

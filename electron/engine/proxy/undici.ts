@@ -1,0 +1,2 @@
+// Loaded with the first forwarded request: an offline run never needs it.
+export { Agent, buildConnector } from "undici";
