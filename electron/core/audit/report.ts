@@ -52,7 +52,7 @@ export function* auditReportSteps(audit: AuditProgress): Steps<Report & { scenar
     title: audit.command,
     startedAt: new Date(startedAt).toISOString(),
     repeat: repeatCommand(thorough ? "audit --thorough" : "audit", settings, audit.command),
-    settings,
+    settings: { ...settings },
     changedSettings: {},
     scenarios,
     findings,

@@ -21,7 +21,7 @@ function reportAttempt(attempt: Attempt, status: number | undefined): ReportAtte
 }
 
 export function* collectCalls(
-  attempts: readonly Attempt[],
+  attempts: Iterable<Attempt>,
   statusOf: (exchange: number) => number | undefined,
 ): Steps<ReportCall[]> {
   const calls = new Map<number, ReportCall>();

@@ -1,3 +1,4 @@
+import type { Attempt, Finding } from "../judge/types";
 import type { SessionState } from "../session/session-state";
 import type { Row } from "../session/types";
 import type { Settings } from "../settings";
@@ -8,6 +9,15 @@ import { finish, type Steps } from "./steps";
 import { tallyTraffic } from "./tallies";
 
 export type { Report } from "./schema";
+
+/** One at a time, since wording the findings of a large session all at once would stall a capture. */
+function* attemptsOf({ judge }: SessionState, findings: Finding[]): Iterable<Attempt> {
+  for (let id = 0; id < judge.attemptCount; id++) {
+    const attempt = judge.attempt(id);
+    findings.push(...attempt.findings);
+    yield attempt;
+  }
+}
 
 function* rowsOf(state: SessionState, count: number): Iterable<Row> {
   for (let id = 0; id < count; id++) yield state.row(id);
@@ -22,10 +32,10 @@ function changedSettings(first: Settings, last: Settings): Report["changedSettin
 }
 
 export function* reportSteps(state: SessionState): Steps<Report> {
-  // Taken before the first pause, so that they agree with each other while a capture goes on.
+  const judged: Finding[] = [];
+  const calls = yield* collectCalls(attemptsOf(state, judged), (exchange) => state.row(exchange).status);
+  // With no pause since the last attempt was read, so that the totals match while a capture goes on.
   const { verdict, ...summary } = state.summary();
-  const judged = state.findings();
-  const attempts = state.attempts();
   const rows = rowsOf(state, state.rowCount);
 
   const { origin, title, startedAt, settings } = state.header;
@@ -38,11 +48,11 @@ export function* reportSteps(state: SessionState): Steps<Report> {
     title,
     startedAt: new Date(startedAt).toISOString(),
     repeat: origin === "capture" ? repeatCommand("run", settings, title) : undefined,
-    settings,
+    settings: { ...settings },
     changedSettings: changedSettings(settings, state.settings),
-    findings,
+    findings: findings.toSorted((a, b) => a.at - b.at),
     endpoints,
-    calls: yield* collectCalls(attempts, (exchange) => state.row(exchange).status),
+    calls,
     activity,
     notices: state.notices().map(({ kind, host, count, detail }) => ({ kind, host, count, detail })),
   };

@@ -25,8 +25,10 @@ class EntryWriter {
   async *write(session: Session, { includeBodies, pageref }: EntryOptions): AsyncIterable<string> {
     const pacer = new Pacer();
     const findings = new Map<number, Finding[]>();
-    for (const finding of session.state.findings()) {
-      findings.set(finding.exchange, [...(findings.get(finding.exchange) ?? []), finding]);
+    const { judge } = session.state;
+    for (let id = 0; id < judge.attemptCount; id++) {
+      const { exchange, findings: found } = judge.attempt(id);
+      if (found.length > 0) findings.set(exchange, [...(findings.get(exchange) ?? []), ...found]);
       if (pacer.due) await pacer.pause();
     }
     const open = new Map<number, ExchangeEvents>();

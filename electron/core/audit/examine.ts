@@ -1,0 +1,69 @@
+import type { Finding } from "../judge/types";
+import { type Diagnosis, diagnoseEarlyRetry, type Observe } from "./diagnose";
+import { grade, type Grade, lenient } from "./grade";
+import { findingsOf, type Observation } from "./observation";
+import type { Scenario } from "./scenarios";
+import { settleStorm } from "./storm";
+import { joinRuns } from "./timeline";
+import type { ScenarioResult, ScenarioVerdict } from "./types";
+
+const WORST_FIRST: ScenarioVerdict[] = ["fail", "warn", "inconclusive", "pass"];
+const SHORT_WAIT_SCENARIOS = new Set(["seconds", "past-date"]);
+
+const MALFORMED_VALUE: Diagnosis = {
+  causeId: "malformed-no-delay",
+  cause:
+    "A Retry-After that cannot be parsed becomes no delay at all: the client hands NaN or 0 to its timer.",
+  fix: "Treat an unreadable Retry-After as absent, and back off exponentially with jitter.",
+};
+
+interface Examined {
+  run: Observation;
+  grade: Grade;
+}
+
+function withCause(run: Observation, rule: Finding["rule"], { cause, fix }: Diagnosis): Observation {
+  const explain = (finding: Finding): Finding =>
+    finding.rule === rule ? { ...finding, cause, fix, causeId: undefined } : finding;
+  return {
+    ...run,
+    attempts: run.attempts.map((attempt) => ({ ...attempt, findings: attempt.findings.map(explain) })),
+  };
+}
+
+async function examineRun(scenario: Scenario, first: Observation, observe: Observe): Promise<Examined> {
+  const run = lenient(await settleStorm(first, observe));
+  const graded = grade(run, SHORT_WAIT_SCENARIOS.has(scenario.id));
+  const broken = findingsOf(run).find(({ rule }) => rule === "early-retry" || rule === "retry-storm");
+  if (!broken) return { run, grade: graded };
+  const diagnosis =
+    broken.rule === "early-retry"
+      ? await diagnoseEarlyRetry(run, broken, observe)
+      : scenario.id === "junk-header" && MALFORMED_VALUE;
+  if (!diagnosis) return { run, grade: graded };
+  return { run: withCause(run, broken.rule, diagnosis), grade: { ...graded, ...diagnosis } };
+}
+
+/** Runs a scenario's trials, and any others that it takes to name a cause. */
+export async function examine(scenario: Scenario, observe: Observe): Promise<ScenarioResult> {
+  const examined = await Promise.all(
+    scenario.trials.map(async (trial) => examineRun(scenario, await observe(trial), observe)),
+  );
+  const rank = (run: Examined): number => WORST_FIRST.indexOf(run.grade.verdict);
+  const worst = examined.reduce((worse, other) => (rank(other) < rank(worse) ? other : worse));
+  const runs = examined.map(({ run }) => run);
+  const evidence = new Set(examined.map((run) => run.grade.evidence));
+  const { rows, attempts } = joinRuns(runs);
+  return {
+    id: scenario.id,
+    title: scenario.title,
+    ...worst.grade,
+    evidence: [...evidence].join(" "),
+    durationMs: runs.reduce((sum, run) => sum + run.now, 0),
+    rows,
+    attempts,
+    findings: attempts.flatMap(({ findings }) => findings),
+    sessions: runs.flatMap(({ session }) => session ?? []),
+    output: worst.run.output,
+  };
+}

@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
+import { derivePreset } from "../../core/audit/faults";
+import {
+  type Ending,
+  endingOf,
+  type Observation,
+  type Patience,
+  type Traffic,
+} from "../../core/audit/observation";
+import type { Trial } from "../../core/audit/scenarios";
+import type { Preset } from "../../core/presets/schema";
+import { commandTitle } from "../../core/report/command-title";
+import type { Settings } from "../../core/settings";
+import { Capture } from "../capture/capture";
+import { launch } from "../launch/process";
+
+const POLL_MS = 100;
+const OUTPUT_LENGTH = 4000;
+
+export interface TrialContext extends Patience {
+  command: string[] | string;
+  folder?: string;
+  settings: Settings;
+  presets: Preset[];
+  signal: AbortSignal;
+}
+
+/** The trial alone decides what is injected. */
+function settingsFor(trial: Trial, settings: Settings): Settings {
+  return {
+    ...settings,
+    port: 0,
+    inject: true,
+    failureRate: null,
+    faults: [],
+    limit: "off",
+    maxFaults: trial.enoughRetries === undefined ? 1 : null,
+    retryAfter: trial.waitSeconds,
+    retryAfterFormat: trial.asDate ? "date" : "seconds",
+  };
+}
+
+/** Runs the command once, through a proxy of its own, and stops it as soon as there is no more to learn. */
+export async function runTrial(trial: Trial, context: TrialContext): Promise<Observation> {
+  const { command, folder, signal } = context;
+  const injections = context.presets.map((preset) => trial.inject(preset, Date.now()));
+  const capture = await Capture.start({
+    settings: settingsFor(trial, context.settings),
+    presets: context.presets.map((preset, index) => derivePreset(preset, trial.faultId, injections[index])),
+    title: `Audit (${trial.key}): ${commandTitle(command)}`,
+  });
+  const { state, id: session } = capture.session;
+  const traffic = (): Traffic => ({
+    now: capture.now,
+    rows: Array.from({ length: state.rowCount }, (_, id) => state.row(id)),
+    attempts: state.attempts(),
+    hangs: injections.some((injection) => injection?.fault.action === "hang"),
+  });
+
+  let output = "";
+  let exitCode: number | undefined;
+  let ending: Ending | undefined;
+  let stopped: Traffic;
+  try {
+    const onOutput = (text: string): void => void (output = (output + text).slice(-OUTPUT_LENGTH));
+    const launched = await launch(capture.target, { command, folder, onOutput });
+    while (!ending && !signal.aborted) {
+      exitCode = await Promise.race([launched.exited, sleep(POLL_MS, undefined)]);
+      ending = exitCode === undefined ? endingOf(traffic(), trial, context) : "exited";
+    }
+    stopped = traffic();
+    await launched.stop();
+  } finally {
+    await capture.stop({ appEnded: ending === "exited" });
+  }
+  signal.throwIfAborted();
+  return {
+    // What a command does as it is being stopped is not held against it.
+    ...(ending === "exited" ? traffic() : stopped),
+    trial,
+    ending: ending ?? "watched",
+    exitCode,
+    whySilent: state.summary().inconclusiveReason,
+    session,
+    output: stripVTControlCharacters(output),
+  };
+}
