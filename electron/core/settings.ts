@@ -14,7 +14,7 @@ const limitSetting = z.union(
 export type LimitSetting = "off" | { size: number; seconds: number };
 
 /** Every setting but `port` can change during a capture. `null` means "as the preset says". */
-export interface Settings {
+export type Settings = {
   /** Names or file paths. The first preset that watches a URL answers for it. */
   presets: string[];
   /** URL globs added to the first preset. */
@@ -44,7 +44,7 @@ export interface Settings {
   storeBodies: boolean;
   /** PEM files of private CAs to trust when calling the real API. */
   upstreamCaFiles: string[];
-}
+};
 
 const settingsSchema = z.strictObject({
   presets: z.array(z.string().min(1)),

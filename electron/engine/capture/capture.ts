@@ -17,7 +17,7 @@ import { ProxyServer } from "../proxy/proxy-server";
 import { sendText } from "../proxy/responses";
 import { Upstream } from "../proxy/upstream";
 import type { Session } from "../sessions/session";
-import { createSession } from "../sessions/store";
+import { createSession, deleteSession } from "../sessions/store";
 import { Exchange, type ExchangeContext } from "./exchange";
 import { Recording } from "./recording";
 import { hasBody } from "./request-body";
@@ -99,17 +99,21 @@ export class Capture {
     return { proxy: this.proxy, caFile: this.caFile, urls: this.#watchList.urls };
   }
 
-  /** Takes effect on the next request; a patch that is refused changes nothing. */
-  async update(patch: unknown): Promise<void> {
-    const wanted = patchSettings(this.settings, patch);
-    if (wanted.port !== this.settings.port) throw new UserError("The port cannot change during a capture.");
-    const presets =
-      wanted.presets.join() === this.settings.presets.join() ? undefined : await loadPresets(wanted);
-    this.#apply(presets ?? this.presets, patchSettings(this.settings, patch));
+  /** With the presets' failure rate and the drawn seed filled in: what it takes to repeat the run. */
+  get settingsInEffect(): Settings {
+    const { failureRate, seed } = this.settings;
+    const presetRates = new Set(this.presets.map((preset) => preset.failureRate));
+    const presetRate = presetRates.size === 1 ? this.presets[0]!.failureRate : null;
+    return { ...this.settings, failureRate: failureRate ?? presetRate, seed: seed ?? this.#drawnSeed };
   }
 
-  usePresets(presets: Preset[]): void {
-    this.#apply(presets, this.settings);
+  /** Takes effect on the next request; a patch that is refused changes nothing. `presets` are used instead of loading. */
+  async update(patch: unknown, presets?: Preset[]): Promise<void> {
+    const wanted = patchSettings(this.settings, patch);
+    if (wanted.port !== this.settings.port) throw new UserError("The port cannot change during a capture.");
+    const samePresets = wanted.presets.join() === this.settings.presets.join();
+    const next = presets ?? (samePresets ? this.presets : await loadPresets(wanted));
+    this.#apply(next, patchSettings(this.settings, patch));
   }
 
   throttleNext(count: number): void {
@@ -137,23 +141,21 @@ export class Capture {
     })());
   }
 
+  /** Stops a capture that never got to do anything, and leaves no session behind. */
+  async discard(): Promise<void> {
+    await this.stop();
+    await deleteSession(this.session.id);
+  }
+
   #apply(presets: Preset[], settings: Settings): void {
     const watchList = new WatchList(presets, settings, this.#watchList);
     if (settings.upstreamCaFiles !== this.settings.upstreamCaFiles)
       this.#upstream.trust(settings.upstreamCaFiles);
     this.#watchList = watchList;
     this.settings = settings;
-    this.#context.recording.update(this.#settingsInEffect());
+    this.#context.recording.update(this.settingsInEffect);
     publishTarget(this.target);
     this.#server.dropStaleTunnels();
-  }
-
-  /** What a session records, so that the run can be repeated. */
-  #settingsInEffect(): Settings {
-    const { failureRate, seed } = this.settings;
-    const presetRates = new Set(this.presets.map((preset) => preset.failureRate));
-    const presetRate = presetRates.size === 1 ? this.presets[0]!.failureRate : null;
-    return { ...this.settings, failureRate: failureRate ?? presetRate, seed: seed ?? this.#drawnSeed };
   }
 
   #beginSession(): void {
@@ -162,7 +164,7 @@ export class Capture {
       startedAt: Date.now(),
       origin: "capture",
       title,
-      settings: this.#settingsInEffect(),
+      settings: this.settingsInEffect,
     } as const;
     const session = createSession(header, {
       keepBodies,

@@ -9,6 +9,7 @@ import type { Capture } from "../capture/capture";
 import { runDoctor } from "../launch/doctor";
 import { defaultShell } from "../launch/environment";
 import { saveUserPreset } from "../presets/save";
+import type { Session } from "../sessions/session";
 import { listSessions } from "../sessions/store";
 import { AuditControl } from "./audit-control";
 import { CaptureControl } from "./capture-control";
@@ -108,6 +109,14 @@ export class Inspector {
 
   get capture(): Capture | undefined {
     return this.#control.capture;
+  }
+
+  get settings(): Settings {
+    return this.#state.current.settings;
+  }
+
+  get shownSession(): Session {
+    return this.#viewer.session;
   }
 
   /** Listeners hear of a command's changes before its caller gets the result. */
