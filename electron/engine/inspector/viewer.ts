@@ -5,8 +5,8 @@ import type { SessionState } from "../../core/session/session-state";
 import type { Cursor } from "../../core/session/types";
 import { UserError } from "../../core/user-error";
 import { openTraffic } from "../har/open-traffic";
-import { openSession, type Session } from "../sessions/session";
-import { deleteSession, listSessions, renameSession, sessionFile } from "../sessions/store";
+import type { Session } from "../sessions/session";
+import { deleteSession, listSessions, openSession, renameSession, sessionFile } from "../sessions/store";
 import type { SharedState } from "./shared-state";
 
 /** Which session the UI shows: the one being captured, or a stored or imported one. */
