@@ -3,6 +3,8 @@ import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { UserError } from "../core/user-error";
 import * as ca from "./ca";
+import * as doctor from "./doctor";
+import * as env from "./env";
 import { EXIT } from "./options";
 import * as run from "./run";
 import * as start from "./start";
@@ -36,7 +38,7 @@ const program = new Command("retryscope")
   })
   .addHelpText("after", EXIT_CODES);
 
-for (const command of [run, start, web, ca]) command.register(program);
+for (const command of [run, start, web, env, doctor, ca]) command.register(program);
 
 async function main(): Promise<void> {
   if (process.argv.length > 2) await program.parseAsync(process.argv, { from: "node" });

@@ -1,7 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isatty } from "node:tty";
@@ -32,7 +32,7 @@ export interface Launched {
 const LAST_OUTPUT_MS = 1000;
 
 export function checkFolder(folder: string | undefined): void {
-  if (folder && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+  if (folder && !(existsSync(folder) && statSync(folder).isDirectory())) {
     throw new UserError(`The folder ${folder} does not exist.`);
   }
 }

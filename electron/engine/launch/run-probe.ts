@@ -19,7 +19,7 @@ function reasonIn(output: string): string {
   const lines = stripVTControlCharacters(output)
     .split("\n")
     .map((line) => line.trim())
-    .filter((line) => line !== "" && !/^(?:Picked up |at |raise |throw |File ")/.test(line));
+    .filter((line) => line !== "" && !/^(?:Picked up |at |raise |throw |Emitted |File ")/.test(line));
   const telling = lines.findLast(
     (line) => /(?:error|exception|fatal)\b.*:|certificate|refused/i.test(line) && !line.endsWith(","),
   );

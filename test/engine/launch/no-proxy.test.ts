@@ -20,12 +20,9 @@ test.each([
 
 test("entries for other hosts stay, however the list is spaced", () => {
   const urls = ["https://api.github.com/*", "!https://corp.test/*", "http://192.168.1.5/*"];
-  expect(harmlessExemptions(" localhost, .corp.test,,10.0.0.0/8 github.com,localhost,1.2.3.4/99", urls)).toEqual([
-    "localhost",
-    ".corp.test",
-    "10.0.0.0/8",
-    "1.2.3.4/99",
-  ]);
+  expect(
+    harmlessExemptions(" localhost, .corp.test,,10.0.0.0/8 github.com,localhost,1.2.3.4/99", urls),
+  ).toEqual(["localhost", ".corp.test", "10.0.0.0/8", "1.2.3.4/99"]);
 });
 
 test("tells whether a loopback URL is watched", () => {

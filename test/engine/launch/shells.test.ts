@@ -18,7 +18,9 @@ for (const [shell, program] of [
   test.skipIf(!has(program))(`${shell} reads back exactly the values given`, () => {
     const script = `${formatEnvironment(AWKWARD, shell)}node -p 'JSON.stringify(process.env)'`;
     const env = { ...process.env, POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
-    expect(JSON.parse(execFileSync(program, ["-c", script], { encoding: "utf8", env }))).toMatchObject(AWKWARD);
+    expect(JSON.parse(execFileSync(program, ["-c", script], { encoding: "utf8", env }))).toMatchObject(
+      AWKWARD,
+    );
   });
 }
 
