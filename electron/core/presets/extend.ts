@@ -1,4 +1,4 @@
-import { isObject } from "./jsonc";
+import { isObject } from "./config-file";
 
 type Fields = Record<string, unknown>;
 

@@ -1,9 +1,13 @@
 import type { RawHeaders } from "../session/events";
+import { indexHeaders } from "../session/headers";
+import { MASK } from "../session/secrets";
 import type { ExchangeDetail } from "../session/types";
 import { splitUrl } from "../url";
 import { UserError } from "../user-error";
 import { idFromName } from "./parse";
-import type { Fault, PresetInput, WaitFormat, WaitSignal } from "./schema";
+import type { Fault, PresetInput, WaitFormat } from "./schema";
+import { WAIT_TEMPLATES } from "./stated-waits";
+import { literal } from "./template";
 
 /** Only these are copied. Any other header may hold a cookie, a token or an account's id. */
 const THROTTLE_HEADER = /^content-type$|retry|rate-?limit(?!.*(?:key|token$|user|account))|throttl/i;
@@ -11,16 +15,6 @@ const SECRET_FIELD =
   /("[\w-]*(?:secret|password|token|key|auth|session|signature)"\s*:\s*")(?:[^"\\]|\\.)*/gi;
 /** E-mail addresses, and long words with a digit in them: keys and ids. */
 const SECRET_WORD = /\b[\w.+-]{1,64}@[\w.-]+|(?<![\w+=-])(?=[\w+=-]*\d)[\w+=-]{16,}/g;
-const HIDDEN = "REDACTED";
-
-const WAIT_TEMPLATES: Record<WaitFormat, string> = {
-  "retry-after": "{{retryAfter}}",
-  seconds: "{{wait}}",
-  milliseconds: "{{wait.ms}}",
-  duration: "{{wait.duration}}",
-  epoch: "{{wait.epoch}}",
-  rfc3339: "{{wait.iso}}",
-};
 
 /** A preset for the exchange's host that throttles as this response did, with a wait that is always current. */
 export function presetFromExchange(detail: ExchangeDetail): PresetInput {
@@ -29,17 +23,15 @@ export function presetFromExchange(detail: ExchangeDetail): PresetInput {
     throw new UserError("Choose a response in which the API throttled or refused a request.");
 
   const headers: Record<string, string> = {};
-  const waits: WaitSignal[] = [];
   for (const [name, value] of pairs(detail.responseHeaders)) {
     if (!THROTTLE_HEADER.test(name)) continue;
     const format = waitFormatOf(name.toLowerCase(), value);
     headers[name] = format ? WAIT_TEMPLATES[format] : withoutSecrets(value, detail);
-    if (format) waits[/retry/i.test(name) ? "unshift" : "push"]({ header: name, format });
   }
 
   const text = responseBody && !responseBody.binary ? withoutSecrets(responseBody.text, detail) : "";
   const { origin, host } = splitUrl(detail.url);
-  const seconds = Number(headerValue(detail.responseHeaders, "retry-after"));
+  const seconds = Number(indexHeaders(detail.responseHeaders).get("retry-after"));
   return {
     id: idFromName(host),
     name: host,
@@ -47,17 +39,12 @@ export function presetFromExchange(detail: ExchangeDetail): PresetInput {
     urls: [`${origin}/*`],
     ...(seconds > 0 && { retryAfter: seconds }),
     faults: { "rate-limit": { status, headers, ...bodyOf(text) } },
-    ...(waits.length > 0 && { waits }),
-    ...recogniserOf(status, text, waits),
+    ...(!Object.values(headers).includes("{{retryAfter}}") && recogniserOf(status, text)),
   };
 }
 
 function pairs(headers: RawHeaders): [string, string][] {
   return headers.flatMap((name, index) => (index % 2 === 0 ? [[name, headers[index + 1] ?? ""]] : []));
-}
-
-function headerValue(headers: RawHeaders, wanted: string): string | undefined {
-  return pairs(headers).find(([name]) => name.toLowerCase() === wanted)?.[1];
 }
 
 function waitFormatOf(name: string, value: string): WaitFormat | undefined {
@@ -73,11 +60,11 @@ function waitFormatOf(name: string, value: string): WaitFormat | undefined {
 /** APIs echo what they were sent, so the values of the query go too. */
 function withoutSecrets(text: string, { url }: ExchangeDetail): string {
   const sent = splitUrl(url).query.match(/(?<==)[^&]{8,}/g) ?? [];
-  return sent
-    .reduce((rest, value) => rest.replaceAll(value, HIDDEN), text)
-    .replaceAll(SECRET_FIELD, `$1${HIDDEN}`)
-    .replaceAll(SECRET_WORD, HIDDEN)
-    .replaceAll("{{", "{ {");
+  const masked = sent
+    .reduce((rest, value) => rest.replaceAll(value, MASK), text)
+    .replaceAll(SECRET_FIELD, `$1${MASK}`)
+    .replaceAll(SECRET_WORD, MASK);
+  return literal(masked);
 }
 
 function bodyOf(text: string): Pick<Fault, "body" | "text"> {
@@ -88,9 +75,9 @@ function bodyOf(text: string): Pick<Fault, "body" | "text"> {
   }
 }
 
-/** A status such as 403 has other uses, so the throttle is known by its wait header or by its own words. */
-function recogniserOf(status: number, text: string, [wait]: WaitSignal[]): Pick<PresetInput, "recognise"> {
-  if (status === 429 || status === 503 || wait?.format === "retry-after") return {};
+/** A status such as 403 has other uses, so the throttle is known by its own words. */
+function recogniserOf(status: number, text: string): Pick<PresetInput, "recognise"> {
+  if (status === 429 || status === 503) return {};
   const words = /rate.?limit(?:.exceeded)?|throttl|too.many|quota|slow.?down/i.exec(text)?.[0];
   return {
     recognise: [{ if: { status: [status], ...(words && { bodyContains: [words] }) }, as: "retryable" }],

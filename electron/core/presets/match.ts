@@ -10,7 +10,7 @@ export type ResponseTest = (response: SeenResponse) => boolean;
 
 /** Cheap tests come first, so a body is read only when all else matches. */
 export function compileRequestMatch(match: RequestMatch = {}): RequestTest {
-  const { urls, methods, headers, bodyContains, bodyFields, anonymous, option } = match;
+  const { urls, within, methods, headers, bodyContains, bodyFields, anonymous, option } = match;
   const tests: RequestTest[] = [];
   if (option !== undefined) tests.push((_, options) => options?.includes(option) === true);
   if (anonymous !== undefined) tests.push((request) => (request.credential === undefined) === anonymous);
@@ -18,8 +18,9 @@ export function compileRequestMatch(match: RequestMatch = {}): RequestTest {
     const names = methods.map((method) => method.toUpperCase());
     tests.push((request) => names.includes(request.method));
   }
-  if (urls) {
-    const patterns = new UrlPatterns(urls);
+  for (const globs of [urls, within]) {
+    if (!globs) continue;
+    const patterns = new UrlPatterns(globs);
     tests.push((request) => patterns.matches(request.url));
   }
   tests.push(...headerTests(headers));

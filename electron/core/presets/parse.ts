@@ -1,13 +1,16 @@
 import type { z } from "zod";
 import { UserError } from "../user-error";
 import { extendPreset } from "./extend";
-import type { FieldPath, JsoncFile } from "./jsonc";
-import { type Preset, presetSchema } from "./schema";
+import { ConfigFile, type FieldPath } from "./config-file";
+import { type Preset, type PresetInput, presetSchema } from "./schema";
+import { stringsIn, withStatedWaits } from "./stated-waits";
+import { unknownNames } from "./template";
+import { UrlPatterns } from "./url-patterns";
 
 const MAX_PROBLEMS_SHOWN = 5;
 export const PLAIN_RATE_LIMIT = { status: 429, headers: { "Retry-After": "{{retryAfter}}" } };
 
-export interface FieldProblem {
+interface FieldProblem {
   path: FieldPath;
   message: string;
 }
@@ -19,36 +22,52 @@ export function idFromName(name: string): string {
 }
 
 /** Reads a preset file. `stem` is its name without folder or extension; `base` is the preset that it extends. */
-export function parsePreset(file: JsoncFile, stem: string, base?: Preset): Preset {
+export function parsePreset(file: ConfigFile, stem: string, base?: Preset): Preset {
   const { $schema: _schema, extends: _extends, ...fields } = file.value;
   const own = { id: idFromName(stem), name: fields["id"] ?? stem, ...fields };
   const preset = withRateLimit(validate(presetSchema, base ? extendPreset(base, own) : own, file));
-  refuse([...brokenReferences(preset)], file);
-  return preset;
+  refuse([...brokenReferences(preset), ...mistypedTemplates(preset)], file);
+  return { ...preset, waits: withStatedWaits(preset), example: preset.example ?? exampleOf(preset.urls) };
+}
+
+/** A request that the preset watches, so that the demo works with any preset. */
+function exampleOf(globs: string[]): Preset["example"] {
+  const glob = globs.find((candidate) => !candidate.startsWith("!"));
+  const url = `${glob?.startsWith("http://") ? "http" : "https"}://${glob?.replace(/^.*?:\/\//, "").replaceAll("*", "example")}`;
+  return glob && URL.canParse(url) && new UrlPatterns(globs).matches(url)
+    ? { method: "GET", url }
+    : undefined;
+}
+
+/** Checks a preset that was made from `source`, and so has no lines to point to. */
+export function presetFromInput(source: string, input: PresetInput): Preset {
+  return parsePreset(new ConfigFile(source, input), input.id);
 }
 
 /** Gives what the schema makes of the value, or throws the file, line and field of what is wrong. */
 export function validate<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
-  file: JsoncFile,
+  file: ConfigFile,
+  at: FieldPath = [],
 ): z.output<Schema> {
   const parsed = schema.safeParse(value);
-  refuse(parsed.error?.issues.flatMap(problemsOf) ?? [], file);
+  refuse(parsed.error?.issues.flatMap((issue) => problemsOf(issue, at)) ?? [], file);
   return parsed.data as z.output<Schema>;
 }
 
-function problemsOf(issue: z.core.$ZodIssue): FieldProblem[] {
+function problemsOf(issue: z.core.$ZodIssue, at: FieldPath): FieldProblem[] {
+  const path = [...at, ...(issue.path as FieldPath)];
   if (issue.code === "unrecognized_keys")
-    return issue.keys.map((key) => ({ path: [...issue.path, key], message: "no such field" }));
+    return issue.keys.map((key) => ({ path: [...path, key], message: "no such field" }));
   const { message } = (issue.code === "invalid_key" ? issue.issues[0] : undefined) ?? issue;
   const plain = message
     .replace(/^[\w ]+: (?=expected)/, "")
     .replace(", received undefined", ", but it is missing");
-  return [{ path: issue.path, message: plain }];
+  return [{ path, message: plain }];
 }
 
-function refuse(problems: FieldProblem[], file: JsoncFile): void {
+function refuse(problems: FieldProblem[], file: ConfigFile): void {
   if (problems.length === 0) return;
   const lines = problems
     .slice(0, MAX_PROBLEMS_SHOWN)
@@ -74,5 +93,20 @@ function* brokenReferences({ faults, limits }: Preset): Generator<FieldProblem> 
       if (fault !== undefined && !Object.hasOwn(faults, fault))
         yield { path: ["limits", id, field], message: `expected one of ${Object.keys(faults).join(", ")}` };
     }
+  }
+}
+
+function* mistypedTemplates({
+  faults,
+  limits,
+  headers,
+  offline,
+  scope,
+  scopes,
+}: Preset): Generator<FieldProblem> {
+  for (const { path, text } of stringsIn({ faults, limits, headers, offline, scope, scopes })) {
+    if (path.includes("when")) continue;
+    for (const name of unknownNames(text))
+      yield { path, message: `{{${name}}} is not a template name, such as {{retryAfter}} or {{remaining}}` };
   }
 }

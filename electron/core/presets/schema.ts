@@ -9,10 +9,12 @@ const texts = z.array(z.string());
 const headerMap = z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "expected a header name"), z.string());
 const id = z.string().regex(/^[\w.-]+$/, "expected letters, digits, dots, dashes or underscores");
 const status = z.int().min(200).max(599);
+const seconds = z.number().nonnegative().max(1e9);
 
 const requestMatch = z
   .strictObject({
     urls: texts.optional().describe("URL globs, as in the preset's own `urls`."),
+    within: texts.optional().describe("A second list of URL globs, which must match too."),
     methods: texts.optional(),
     headers: headerMap.optional().describe("Header name to a glob of its value; `*` means present."),
     bodyContains: z.string().optional().describe("Text in the request body, in any letter case."),
@@ -50,8 +52,13 @@ const fault = z.strictObject({
   description: z.string().optional(),
   status: status.default(429),
   default: z.boolean().optional().describe("Injected when no fault is chosen. Default: only `rate-limit`."),
-  retryAfter: z.number().nonnegative().optional().describe("Seconds to wait, instead of the preset's."),
+  retryAfter: seconds.optional().describe("Seconds to wait, instead of the preset's."),
   action: z.enum(["reset", "hang"]).optional().describe("Break the connection instead of answering."),
+  blocksScope: z
+    .boolean()
+    .optional()
+    .describe("While its wait lasts, every request in the scope gets it too."),
+  limitHeaders: z.boolean().optional().describe("False: it is sent without the headers of the limits."),
   perItem: z.boolean().optional().describe("In a batch, fail single items and answer the batch with 200."),
   group: z
     .string()
@@ -74,7 +81,7 @@ const limit = z.strictObject({
   description: z.string().optional(),
   kind: z.enum(["window", "bucket", "concurrency"]).default("window"),
   size: z.number().positive(),
-  seconds: z.number().positive().default(60).describe("Length of the window, or time to refill the bucket."),
+  seconds: seconds.positive().default(60).describe("Length of the window, or time to refill the bucket."),
   when: requestMatch.optional(),
   group: z.string().optional().describe("Of the limits in one group, only the first that matches applies."),
   scope: z.string().optional().describe("Template; one budget per value. Default: the preset's `scope`."),
@@ -126,11 +133,7 @@ const responseValue = {
 const waitSignal = z.strictObject({
   ...responseValue,
   format: waitFormat.default("retry-after"),
-  minimum: z
-    .number()
-    .nonnegative()
-    .optional()
-    .describe("A documented wait in seconds that no header states."),
+  minimum: seconds.optional().describe("A documented wait in seconds that no header states."),
   deficit: z
     .strictObject({ needed: z.string(), available: z.string(), perSecond: z.string() })
     .optional()
@@ -174,12 +177,8 @@ export const presetSchema = z.strictObject({
     .optional()
     .describe("A typical request, for the demo and for hints."),
   failureRate: z.number().min(0).max(100).default(50),
-  retryAfter: z.number().nonnegative().default(2).describe("Seconds that an injected fault asks for."),
-  earlyRetryPenalty: z
-    .number()
-    .nonnegative()
-    .default(0)
-    .describe("Seconds that each early retry adds to the wait."),
+  retryAfter: seconds.default(2).describe("Seconds that an injected fault asks for."),
+  earlyRetryPenalty: seconds.default(0).describe("Seconds that each early retry adds to the wait."),
   scope: z
     .string()
     .default("{{host}} {{credential}}")

@@ -32,6 +32,18 @@ export function compileTemplate(text: string, escape: (value: string) => string 
   };
 }
 
+/** The template that gives exactly this text. */
+export function literal(text: string): string {
+  return text.replaceAll("{{", "{{braces}}");
+}
+
+export function unknownNames(text: string): string[] {
+  const names = [...text.matchAll(/\{\{#?([^{}|]{1,200})(?:\|[^{}]{0,200})?\}\}/g)].map(
+    ([, name = ""]) => name,
+  );
+  return names.filter((name) => !findVariable(name));
+}
+
 export function compileJsonTemplate(value: unknown): Template {
   return compileTemplate(JSON.stringify(value), (text) => JSON.stringify(text).slice(1, -1));
 }
@@ -39,7 +51,8 @@ export function compileJsonTemplate(value: unknown): Template {
 const headerText = (value: string): string => value.replace(/[^\x20-\x7e]/g, "?");
 
 /** The server frames each message itself, whatever a sample response once said. */
-const FRAMING_HEADER = /^(?:content-length|transfer-encoding|content-encoding|connection|keep-alive)$/i;
+export const FRAMING_HEADER =
+  /^(?:content-length|transfer-encoding|content-encoding|connection|keep-alive)$/i;
 
 export function compileHeaders(headers: Record<string, string> = {}): HeadersTemplate {
   const templates = Object.entries(headers)

@@ -72,6 +72,9 @@ function spanVariables(
 
 const epochNow = (moment: Moment): number => Math.floor(moment.wallClock / 1000);
 const wholeRemaining = (limit: LimitReading): number => Math.max(0, Math.floor(limit.remaining));
+/** The cost for which a client that divides the shortfall by the refill rate arrives at this wait. */
+const neededAfter = (limit: LimitReading, waitMs: number): number =>
+  wholeRemaining(limit) + Math.ceil((waitMs * limit.size) / (limit.seconds * 1000));
 
 const VARIABLES = new Map<string, Variable>([
   ...spanVariables("wait", ({ waitMs }) => waitMs),
@@ -93,6 +96,8 @@ const VARIABLES = new Map<string, Variable>([
   ["cost", ({ limit }) => limit?.cost],
   ["window", ({ limit }) => limit && Math.ceil(limit.seconds)],
   ["rate", ({ limit }) => limit && Number((limit.size / limit.seconds).toFixed(3))],
+  ["needed", ({ limit, waitMs = 0 }) => limit && neededAfter(limit, waitMs)],
+  ["braces", () => "{{"],
   ["method", ({ request }) => request.method],
   ["url", ({ request }) => request.url],
   ["host", ({ request }) => request.parts.host],

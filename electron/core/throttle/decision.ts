@@ -42,7 +42,8 @@ export class Decision {
     const subject = this.#subject();
     const context = { request, moment, waitMs, limit: subject && this.#reading(subject, now, waitMs) };
     const answer = template?.(context) ?? { ...NO_ANSWER, headers: [...NO_ANSWER.headers] };
-    addMissingHeaders(answer.headers, this.limitHeaders(answer.status, now, moment, waitMs));
+    if (injection?.fault.data.limitHeaders !== false)
+      addMissingHeaders(answer.headers, this.limitHeaders(answer.status, now, moment, waitMs));
     addMissingHeaders(answer.headers, request.preset.headers(context));
     return answer;
   }
@@ -100,7 +101,11 @@ export class Decision {
   /** The limit that a fault's words are about. */
   #subject(): Charge | undefined {
     const { injection } = this;
-    const named = injection && this.#charges.find(({ limit }) => limit.data.fault === injection.fault.id);
+    const named =
+      injection &&
+      this.#charges.find(({ limit }) =>
+        [limit.data.fault, limit.data.tooLargeFault].includes(injection.fault.id),
+      );
     return injection?.refusedBy ?? named ?? this.#charges[0];
   }
 
@@ -108,8 +113,10 @@ export class Decision {
   #reading(charge: Charge, now: number, waitMs: number | undefined): LimitReading {
     const reading = charge.reading(now);
     const { injection } = this;
-    const pretends = injection && !injection.refusedBy && charge.limit.data.fault === injection.fault.id;
-    return pretends && charge === this.#subject() ? { ...reading, remaining: 0, resetMs: waitMs! } : reading;
+    if (!injection || injection.refusedBy || charge !== this.#subject()) return reading;
+    const { fault, tooLargeFault } = charge.limit.data;
+    if (injection.fault.id === fault) return { ...reading, remaining: 0, resetMs: waitMs! };
+    return injection.fault.id === tooLargeFault ? { ...reading, cost: reading.size + reading.cost } : reading;
   }
 }
 

@@ -116,7 +116,11 @@ function adjusted(preset: Preset, setting: LimitSetting | null): [string, Limit,
     limits.push(...Object.entries(presetSchema.shape.limits.parse({ requests: setting })));
   }
   return limits.flatMap(([id, limit]): [string, Limit, boolean][] => {
-    if (setting && isAdjustable(limit)) return [[id, { ...limit, ...setting }, true]];
+    if (setting && isAdjustable(limit)) {
+      // The user counts in requests, whatever one costs in the API's own units.
+      const cost = typeof limit.cost === "number" ? Math.min(limit.cost, 1) : limit.cost;
+      return [[id, { ...limit, ...setting, cost }, true]];
+    }
     return limit.enabled ? [[id, limit, false]] : [];
   });
 }

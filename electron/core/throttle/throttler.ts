@@ -4,6 +4,7 @@ import type { SeenRequest } from "../presets/seen-request";
 import type { Settings } from "../settings";
 import { Decision, type Injection } from "./decision";
 import { Limits, type Charge } from "./limits";
+import { ScopeBlocks } from "./scope-blocks";
 
 /** Uniform in [0, 1). */
 export type Random = () => number;
@@ -13,6 +14,7 @@ export class Throttler {
   #settings: Settings;
   readonly #random: Random;
   #limits = new WeakMap<CompiledPreset, Limits>();
+  readonly #blocks = new ScopeBlocks();
   #drawn = 0;
   #forced = 0;
   #resetAt = -Infinity;
@@ -31,6 +33,7 @@ export class Throttler {
   /** Refills every limit, and stops enforcing the deadlines given so far. */
   reset(now: number): void {
     this.#limits = new WeakMap();
+    this.#blocks.clear();
     this.#resetAt = now;
   }
 
@@ -44,11 +47,13 @@ export class Throttler {
     if (isPreflight(request) || (!inject && this.#forced === 0)) return new Decision(request, options, []);
     const charges = this.#limitsOf(request.preset).chargesFor(request, options, now);
     const refusing = charges.filter((charge) => !charge.fits);
-    let injection = this.#enforce(request, heldBy, now) ?? this.#force(request);
+    let injection =
+      this.#enforce(request, heldBy, now) ?? this.#blocks.against(request, now) ?? this.#force(request);
     if (!injection && refusing.length === 0) injection = this.#draw(request);
     const passes = !injection && refusing.length === 0;
     for (const charge of charges) if (passes || charge.limit.data.countsRefused) charge.take(now);
     if (!injection && !passes) injection = this.#refuse(request, refusing, now);
+    if (injection) this.#blocks.note(request, injection, now);
     return new Decision(request, options, charges, injection);
   }
 

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { JsoncFile } from "../../core/presets/jsonc";
+import { parseJsonc } from "../../core/presets/jsonc";
 import { parsePreset } from "../../core/presets/parse";
 import type { Preset } from "../../core/presets/schema";
 
@@ -18,8 +18,11 @@ const parsed = new Map<string, Preset>();
 
 export function builtInPreset(id: string): Preset | undefined {
   const text = BUILT_IN_TEXTS.get(id);
-  if (text !== undefined && !parsed.has(id))
-    parsed.set(id, parsePreset(new JsoncFile(`${id}.jsonc`, text), id));
+  if (text !== undefined && !parsed.has(id)) {
+    const file = parseJsonc(`${id}.jsonc`, text);
+    const parent = file.value["extends"];
+    parsed.set(id, parsePreset(file, id, typeof parent === "string" ? builtInPreset(parent) : undefined));
+  }
   return parsed.get(id);
 }
 

@@ -1,24 +1,18 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { idFromName, parsePreset } from "../../core/presets/parse";
+import { isDevProxyConfig } from "../../core/presets/dev-proxy/convert";
+import { idFromName, parsePreset, presetFromInput } from "../../core/presets/parse";
 import type { Preset } from "../../core/presets/schema";
 import { messageOf, UserError } from "../../core/user-error";
 import { BUILT_IN_TEXTS, builtInPreset, builtInPresets } from "./built-in";
-import { readJsonc } from "./read-file";
+import { importDevProxy } from "./dev-proxy";
+import type { LoadedPreset } from "./loaded-preset";
+import { readConfigFile } from "./read-file";
 import { stemOf, userPresetFiles } from "./user-folder";
 
+export type { LoadedPreset };
 export { saveUserPreset } from "./save";
 export { watchPresetFiles } from "./watch";
-
-export interface LoadedPreset {
-  preset: Preset;
-  /** Loads it again from any folder: a built-in's id, or an absolute path. */
-  reference: string;
-  builtIn: boolean;
-  /** Every file that it was read from. */
-  files: string[];
-  warnings: string[];
-}
 
 /** Takes the name or alias of a built-in preset, the name of one in the user's folder, or a path. */
 export function loadPreset(reference: string): Promise<LoadedPreset> {
@@ -56,26 +50,38 @@ async function resolve(reference: string, folder: string, extenders: string[]): 
   if (userFile) return loadFile(userFile, extenders);
   const aliased = builtInPresets().find(({ aliases }) => aliases.includes(name));
   if (aliased) return asBuiltIn(aliased);
+  for (const candidate of userFiles)
+    if ((await namesIn(candidate)).includes(reference)) return loadFile(candidate, extenders);
   if (existsSync(file)) return loadFile(file, extenders);
 
   const names = [...BUILT_IN_TEXTS.keys(), ...userFiles.map((candidate) => idFromName(stemOf(candidate)))];
   throw new UserError(`unknown preset "${reference}": expected a file or one of ${names.join(", ")}`);
 }
 
+/** The id and aliases that a file gives itself. */
+async function namesIn(file: string): Promise<unknown[]> {
+  const config = await readConfigFile(file).catch(() => undefined);
+  return [config?.value["id"], config?.value["aliases"]].flat();
+}
+
 async function loadFile(file: string, extenders: string[]): Promise<LoadedPreset> {
   if (extenders.includes(file)) throw new UserError(`${file} extends itself`);
-  const jsonc = await readJsonc(file);
-  const parent = jsonc.value["extends"];
+  const config = await readConfigFile(file);
+  if (isDevProxyConfig(config)) {
+    const { input, files, warnings } = await importDevProxy(config);
+    return { preset: presetFromInput(file, input), reference: file, builtIn: false, files, warnings };
+  }
+  const parent = config.value["extends"];
   let base: LoadedPreset | undefined;
   if (parent !== undefined) {
     try {
       if (typeof parent !== "string") throw new Error("expected the name or path of a preset");
       base = await resolve(parent, path.dirname(file), [...extenders, file]);
     } catch (error) {
-      throw new UserError(jsonc.describe(["extends"], messageOf(error)));
+      throw new UserError(config.describe(["extends"], messageOf(error)));
     }
   }
-  const preset = parsePreset(jsonc, stemOf(file), base?.preset);
+  const preset = parsePreset(config, stemOf(file), base?.preset);
   return {
     preset,
     reference: file,

@@ -1,12 +1,13 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { presetJsonSchema } from "../../core/presets/json-schema";
-import { JsoncFile } from "../../core/presets/jsonc";
-import { idFromName, parsePreset } from "../../core/presets/parse";
+import { idFromName, presetFromInput } from "../../core/presets/parse";
 import type { PresetInput } from "../../core/presets/schema";
+import { UserError } from "../../core/user-error";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../paths";
 import { BUILT_IN_TEXTS } from "./built-in";
-import type { LoadedPreset } from "./load";
+import type { LoadedPreset } from "./loaded-preset";
+import { MAX_FILE_MEGABYTES, MEGABYTE } from "./read-file";
 import { SCHEMA_FILE, stemOf, userPresetFiles, userPresetFolder } from "./user-folder";
 
 /** Writes a preset to the user's folder, beside the schema that editors complete from. A taken id gets a number. */
@@ -14,15 +15,24 @@ export async function saveUserPreset(input: PresetInput): Promise<LoadedPreset> 
   const folder = userPresetFolder();
   const userIds = (await userPresetFiles()).map((file) => idFromName(stemOf(file)));
   const taken = new Set([...BUILT_IN_TEXTS.keys(), ...userIds]);
-  const wanted = idFromName(input.id);
+  const wanted = idFromName(input.id).slice(0, 80);
   let id = wanted;
   for (let number = 2; taken.has(id); number++) id = `${wanted}-${number}`;
 
   const file = path.join(folder, `${id}.jsonc`);
-  const text = `${JSON.stringify({ $schema: `./${SCHEMA_FILE}`, ...input, id }, null, 2)}\n`;
-  const preset = parsePreset(new JsoncFile(file, text), id);
+  const preset = presetFromInput(file, { ...input, id });
+  const text = presetText({ $schema: `./${SCHEMA_FILE}`, ...input, id });
   await mkdir(folder, OWNER_ONLY_FOLDER);
   await writeFile(path.join(folder, SCHEMA_FILE), presetJsonSchema(), OWNER_ONLY_FILE);
   await writeFile(file, text, { ...OWNER_ONLY_FILE, flag: "wx" });
   return { preset, reference: file, builtIn: false, files: [file], warnings: [] };
+}
+
+export function presetText(input: PresetInput & { $schema?: string }): string {
+  const text = `${JSON.stringify(input, null, 2)}\n`;
+  if (Buffer.byteLength(text) > MAX_FILE_MEGABYTES * MEGABYTE)
+    throw new UserError(
+      `the preset would be larger than ${MAX_FILE_MEGABYTES} MB, and could not be read again`,
+    );
+  return text;
 }
