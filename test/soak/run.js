@@ -50,7 +50,7 @@ async function soak() {
   const sent = await sendTraffic(proxy);
 
   const after = await drained(proxy, before);
-  const { summary } = await proxy.report();
+  const summary = await proxy.summary();
   const exitCode = await Promise.race([proxy.stop("SIGINT"), sleep(30_000, "none", { ref: false })]);
   const stored = await storedSummary(proxy.session);
   return [

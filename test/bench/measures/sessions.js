@@ -41,15 +41,7 @@ async function record(rig, subject, size) {
 /** Resolves to the `{ ms, mb, stall }` of each step, by its name. */
 async function handle(rig, { executable }, { id, size }) {
   const web = await startWebShell(rig, [executable]);
-  await web.call("updateSettings", {
-    watch: [`${rig.upstream.cheap}/*`],
-    failureRate: 0,
-    latencyMs: 0,
-    port: 0,
-  });
-  await web.call("startCapture");
-  const { capture } = await web.call("getState");
-  const route = { proxy: capture.proxy, trust: rig.trust(capture.caFile), origin: rig.upstream.cheap };
+  const route = web.route();
   await load(route, { requests: 1000 });
 
   const costs = {};

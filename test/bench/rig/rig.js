@@ -56,9 +56,12 @@ export class Rig {
   async startProxy(command) {
     const service = this.start(command);
     const announced = JSON.parse(await service.ready);
-    const trust = this.trust(announced.caFile);
-    const route = (origin = this.upstream.cheap) => ({ proxy: announced.proxy, trust, origin });
-    return Object.assign(service, announced, { route });
+    return Object.assign(service, announced, { route: this.routeThrough(announced) });
+  }
+
+  routeThrough({ proxy, caFile }) {
+    const trust = this.trust(caFile);
+    return (origin = this.upstream.cheap) => ({ proxy, trust, origin });
   }
 
   /** Stops all but the upstream. */
