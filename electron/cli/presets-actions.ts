@@ -11,6 +11,7 @@ import { listPresets, loadPreset } from "../engine/presets/load";
 import { readConfigFile } from "../engine/presets/read-file";
 import { presetText, saveUserPreset } from "../engine/presets/save";
 import { userPresetFiles, userPresetFolder } from "../engine/presets/user-folder";
+import { EXIT } from "./options";
 import { columns, describePreset } from "./presets-text";
 import { coloursOf, plain } from "./terminal-style";
 
@@ -60,7 +61,7 @@ export async function check(references: string[]): Promise<void> {
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       for (const line of error.message.split("\n")) process.stderr.write(`${plain(line)}\n`);
-      process.exitCode = 2;
+      process.exitCode = EXIT.usage;
     }
   }
 }
