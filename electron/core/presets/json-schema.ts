@@ -7,9 +7,18 @@ export function presetJsonSchema(): string {
   const fileSchema = presetSchema.partial().extend({
     $schema: z.string().optional(),
     extends: z.string().optional().describe("The name or path of a preset to start from."),
-    faults: z.record(z.string(), faults.unwrap().valueType.nullable()).optional(),
-    limits: z.record(z.string(), limits.unwrap().valueType.partial().nullable()).optional(),
+    faults: z.record(z.string(), removable(faults.unwrap().valueType)).optional(),
+    limits: z.record(z.string(), removable(limits.unwrap().valueType)).optional(),
   });
   const schema = z.toJSONSchema(fileSchema, { io: "input", target: "draft-7", reused: "ref" });
   return `${JSON.stringify({ title: "Retryscope preset", allowTrailingCommas: true, ...schema }, null, 2)}\n`;
+}
+
+/** In an extension, `null` removes the entry or one of its fields. */
+function removable({ shape }: z.ZodObject<Record<string, z.ZodType>>): z.ZodType {
+  const fields = Object.entries(shape).map(([name, field]) => [
+    name,
+    field.nullish().meta({ description: field.description }),
+  ]);
+  return z.strictObject(Object.fromEntries(fields)).nullable();
 }

@@ -36,7 +36,7 @@ async function gemini() {
 
 async function shopify(factory) {
   const options = { storeDomain: "example.myshopify.com", apiVersion: "2026-07", accessToken: key };
-  return (await import("@shopify/admin-api-client"))[factory]({ ...options, retries: retries ? 2 : 0 });
+  return (await import("@shopify/admin-api-client"))[factory](options);
 }
 
 const aws = {
@@ -101,7 +101,9 @@ await report({
     return (await rest.post("/channels/1/messages", { body: { content: "Hello" } })).content;
   },
   async shopify() {
-    const response = await (await shopify("createAdminRestApiClient")).get("products");
+    const response = await (
+      await shopify("createAdminRestApiClient")
+    ).get("products", { retries: retries ? 2 : 0 });
     return { status: response.status, ...(await response.json()) };
   },
   async "shopify-graphql"() {

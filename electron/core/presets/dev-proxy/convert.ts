@@ -91,6 +91,7 @@ function finish(draft: Draft, urls: string[]): ConvertedPreset {
   });
   const lists = {
     scopes: draft.scopes,
+    offline: draft.offline,
     delays: draft.delays,
     recognise: draft.recognise,
     budgets: draft.budgets,

@@ -33,6 +33,7 @@ export class Draft {
   readonly recognise: NonNullable<PresetInput["recognise"]> = [];
   readonly scopes: NonNullable<PresetInput["scopes"]> = [];
   readonly budgets: NonNullable<PresetInput["budgets"]> = [];
+  readonly offline: NonNullable<PresetInput["offline"]> = [];
   readonly warnings: string[] = [];
   batch: PresetInput["batch"];
   /** RetryAfterPlugin is on: a wait holds for every request to the host. */

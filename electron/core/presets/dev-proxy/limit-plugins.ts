@@ -31,13 +31,25 @@ export async function rateLimiting(plugin: Plugin, draft: Draft): Promise<void> 
   });
 }
 
+const OFFLINE_COMPLETION = {
+  id: "chatcmpl-{{hex}}",
+  object: "chat.completion",
+  choices: [
+    { index: 0, message: { role: "assistant", content: "Hello from Retryscope." }, finish_reason: "stop" },
+  ],
+  usage: { prompt_tokens: 8, completion_tokens: 5, total_tokens: 13 },
+};
+
 export async function languageModelRateLimiting(plugin: Plugin, draft: Draft): Promise<void> {
   const options = plugin.options(tokenLimitOptions);
   const message = "You exceeded your current quota, please check your plan and billing details.";
   const body = { error: { message, type: "insufficient_quota", param: null, code: "insufficient_quota" } };
+  const completions = plugin.when({ methods: ["POST"], urls: ["*/completions", "*/responses"] });
+  // These limits count what responses report, so an offline answer must report something.
+  draft.offline.push({ ...completions, body: OFFLINE_COMPLETION });
   const shared = {
     seconds: options.resetTimeWindowSeconds,
-    ...plugin.when({ methods: ["POST"], urls: ["*/completions", "*/responses"] }),
+    ...completions,
     scope: "all",
     fault: await addRefusal(plugin, draft, options, { body }),
   };
