@@ -5,7 +5,9 @@ import { type Colours, plain } from "./terminal-style";
 
 export function columns(rows: string[][]): string[] {
   const cells = rows.map((row) => row.map((cell) => plain(cell)));
-  const widths = (cells[0] ?? []).map((_, index) => Math.max(...cells.map((row) => row[index]?.length ?? 0)));
+  const widths = (cells[0] ?? []).map((_, index) =>
+    cells.reduce((widest, row) => Math.max(widest, row[index]?.length ?? 0), 0),
+  );
   return cells.map((row) =>
     row
       .map((cell, index) => cell.padEnd(widths[index] ?? 0))

@@ -23,11 +23,9 @@ export function extendPreset(base: Fields, own: Fields): Fields {
 function merge(base: Fields, own: Fields, anyCase: boolean): Fields {
   const merged = new Map(Object.entries(base));
   if (BODY_FIELDS.some((name) => name in own)) for (const name of BODY_FIELDS) merged.delete(name);
+  const spellings = new Map(Object.keys(anyCase ? base : {}).map((name) => [name.toLowerCase(), name]));
   for (const [name, value] of Object.entries(own)) {
-    const sameName = anyCase
-      ? [...merged.keys()].find((key) => key.toLowerCase() === name.toLowerCase())
-      : name;
-    const key = sameName ?? name;
+    const key = spellings.get(name.toLowerCase()) ?? name;
     const inherited = merged.get(key);
     if (value === null) merged.delete(key);
     else if (isObject(value) && isObject(inherited) && !REPLACED_WHOLE.has(name))

@@ -1,8 +1,8 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { UserError } from "../user-error";
 import { extendPreset } from "./extend";
 import { ConfigFile, type FieldPath } from "./config-file";
-import { type Preset, type PresetInput, presetSchema } from "./schema";
+import { FORMAT_VERSION, type Preset, type PresetInput, presetSchema } from "./schema";
 import { stringsIn, withStatedWaits } from "./stated-waits";
 import { unknownNames } from "./template";
 import { UrlPatterns } from "./url-patterns";
@@ -27,7 +27,12 @@ export function parsePreset(file: ConfigFile, stem: string, base?: Preset): Pres
   const own = { id: idFromName(stem), name: fields["id"] ?? stem, ...fields };
   const preset = withRateLimit(validate(presetSchema, base ? extendPreset(base, own) : own, file));
   refuse([...brokenReferences(preset), ...mistypedTemplates(preset)], file);
-  return { ...preset, waits: withStatedWaits(preset), example: preset.example ?? exampleOf(preset.urls) };
+  return {
+    ...preset,
+    version: FORMAT_VERSION,
+    waits: withStatedWaits(preset),
+    example: preset.example ?? exampleOf(preset.urls),
+  };
 }
 
 /** A request that the preset watches, so that the demo works with any preset. */
@@ -51,15 +56,20 @@ export function validate<Schema extends z.ZodType>(
   file: ConfigFile,
   at: FieldPath = [],
 ): z.output<Schema> {
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, { error: knownFields });
   refuse(parsed.error?.issues.flatMap((issue) => problemsOf(issue, at)) ?? [], file);
   return parsed.data as z.output<Schema>;
+}
+
+function knownFields({ code, inst }: z.core.$ZodRawIssue): string | undefined {
+  if (code !== "unrecognized_keys" || !(inst instanceof z.ZodObject)) return undefined;
+  return `no such field; expected one of ${Object.keys(inst.shape).join(", ")}`;
 }
 
 function problemsOf(issue: z.core.$ZodIssue, at: FieldPath): FieldProblem[] {
   const path = [...at, ...(issue.path as FieldPath)];
   if (issue.code === "unrecognized_keys")
-    return issue.keys.map((key) => ({ path: [...path, key], message: "no such field" }));
+    return issue.keys.map((key) => ({ path: [...path, key], message: issue.message }));
   const { message } = (issue.code === "invalid_key" ? issue.issues[0] : undefined) ?? issue;
   const plain = message
     .replace(/^[\w ]+: (?=expected)/, "")

@@ -5,6 +5,8 @@ import { z } from "zod";
  * exactly `{{#name}}` becomes a bare number. `variables.ts` lists the names.
  */
 
+export const FORMAT_VERSION = 1;
+
 const texts = z.array(z.string());
 const headerMap = z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "expected a header name"), z.string());
 const id = z.string().regex(/^[\w.-]+$/, "expected letters, digits, dots, dashes or underscores");
@@ -86,11 +88,14 @@ const limit = z.strictObject({
   group: z.string().optional().describe("Of the limits in one group, only the first that matches applies."),
   scope: z.string().optional().describe("Template; one budget per value. Default: the preset's `scope`."),
   cost: z
-    .union([
-      z.number().nonnegative(),
-      z.enum(["input-tokens", "max-tokens"]),
-      z.strictObject({ responseField: z.string() }),
-    ])
+    .union(
+      [
+        z.number().nonnegative(),
+        z.enum(["input-tokens", "max-tokens"]),
+        z.strictObject({ responseField: z.string() }),
+      ],
+      { error: 'expected a number, "input-tokens", "max-tokens" or {responseField}' },
+    )
     .default(1)
     .describe(
       "A number; `input-tokens` (body length / 4); `max-tokens` (the larger of that and the output cap in the body); " +
@@ -165,6 +170,9 @@ const recogniser = z.strictObject({
 
 /** A preset with `extends` already applied. */
 export const presetSchema = z.strictObject({
+  version: z
+    .literal(FORMAT_VERSION, { error: `expected ${FORMAT_VERSION}; a later format needs a later Retryscope` })
+    .optional(),
   id,
   name: z.string().min(1),
   description: z.string().optional(),

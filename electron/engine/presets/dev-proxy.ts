@@ -5,7 +5,10 @@ import { convertDevProxy } from "../../core/presets/dev-proxy/convert";
 import type { ConfigFiles } from "../../core/presets/dev-proxy/draft";
 import type { ConfigFile } from "../../core/presets/config-file";
 import { idFromName } from "../../core/presets/parse";
-import type { PresetInput } from "../../core/presets/schema";
+import type { Preset, PresetInput } from "../../core/presets/schema";
+import { UrlPatterns } from "../../core/presets/url-patterns";
+import { splitUrl } from "../../core/url";
+import { builtInPresets } from "./built-in";
 import { MEGABYTE, readConfigFile, readSmallFile } from "./read-file";
 import { stemOf } from "./user-folder";
 
@@ -46,7 +49,25 @@ export async function importDevProxy(config: ConfigFile): Promise<ImportedPreset
   };
   const { fields, warnings } = await convertDevProxy(config, reader);
   const name = nameOf(config.name);
-  return { input: { id: idFromName(name), name, ...fields }, files: [...files], warnings };
+  const offline = [...knownAnswers(fields.urls), ...(fields.offline ?? [])];
+  return {
+    input: { id: idFromName(name), name, ...fields, ...(offline.length > 0 && { offline }) },
+    files: [...files],
+    warnings,
+  };
+}
+
+/** Dev Proxy has no offline answers. An API that has a built-in preset gets that one's, which its SDK can parse. */
+function knownAnswers(urls: string[]): Preset["offline"] {
+  const watched = new UrlPatterns(urls);
+  return builtInPresets()
+    .filter(
+      ({ example, urls: own }) =>
+        own.length > 0 && example && watched.matchesHost("https", splitUrl(example.url).host, 443),
+    )
+    .flatMap((preset) =>
+      preset.offline.map((answer) => ({ ...answer, when: { ...answer.when, within: preset.urls } })),
+    );
 }
 
 /** `~appFolder` and `~dataFolder` are Dev Proxy's own; a sample that was copied out of them has its files beside it. */

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { presetJsonSchema } from "../../core/presets/json-schema";
 import { idFromName, presetFromInput } from "../../core/presets/parse";
-import type { PresetInput } from "../../core/presets/schema";
+import { FORMAT_VERSION, type PresetInput } from "../../core/presets/schema";
 import { UserError } from "../../core/user-error";
 import { OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../paths";
 import { BUILT_IN_TEXTS } from "./built-in";
@@ -29,7 +29,7 @@ export async function saveUserPreset(input: PresetInput): Promise<LoadedPreset> 
 }
 
 export function presetText(input: PresetInput & { $schema?: string }): string {
-  const text = `${JSON.stringify(input, null, 2)}\n`;
+  const text = `${JSON.stringify({ version: FORMAT_VERSION, ...input }, null, 2)}\n`;
   if (Buffer.byteLength(text) > MAX_FILE_MEGABYTES * MEGABYTE)
     throw new UserError(
       `the preset would be larger than ${MAX_FILE_MEGABYTES} MB, and could not be read again`,

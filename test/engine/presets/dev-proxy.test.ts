@@ -211,6 +211,12 @@ test("other plugins are named as skipped, disabled ones are not, and keys may be
   });
 });
 
+test("offline, an API that has a built-in preset answers as that preset does", async () => {
+  const { send } = await start(config({}, { urlsToWatch: ["https://api.openai.com/*", `${API}/*`] }));
+  expect((await send("https://api.openai.com/v1/models")).text).toContain("gpt-4o");
+  expect((await send("/v1/models")).text).toBe("{}");
+});
+
 test("plugins with different rates keep them", async () => {
   const main = config({ GenericRandomErrorPlugin: { rate: 20 }, GraphRandomErrorPlugin: { rate: 80 } });
   const { preset } = await loadPreset(write(main, errors({ statusCode: 418 }))(RC));

@@ -116,7 +116,8 @@ test.each([
     { urls, faults: { busy: { status: "503" } } },
     "acme.jsonc:7: faults.busy.status: expected number, received string",
   ],
-  [{ urls, retryafter: 1 }, "acme.jsonc:5: retryafter: no such field"],
+  [{ urls, retryafter: 1 }, "acme.jsonc:5: retryafter: no such field; expected one of"],
+  [{ version: 2, urls }, "acme.jsonc:2: version: expected 1"],
   [{}, "acme.jsonc:1: urls: expected array, but it is missing"],
   [
     { urls, limits: { a: { size: 1, fault: "nope" } } },
@@ -138,6 +139,14 @@ test.each([
   const error = await load(content).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UserError);
   expect(error.message).toContain(message);
+});
+
+test("a file in the first version of the format loads", async () => {
+  expect((await loadPreset("test/fixtures/preset-v1.jsonc")).preset).toMatchObject({
+    retryAfter: 5,
+    limits: { requests: { kind: "window", size: 100, seconds: 60, fault: "rate-limit" } },
+    faults: { "rate-limit": { status: 429, body: { error: "slow_down" } } },
+  });
 });
 
 test("a saved preset loads again, is private, and replaces no other", async () => {

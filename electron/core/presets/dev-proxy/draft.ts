@@ -1,6 +1,9 @@
 import type { z } from "zod";
+import { UserError } from "../../user-error";
 import type { FieldPath, ConfigFile } from "../config-file";
 import type { PresetInput, RequestMatch } from "../schema";
+
+const MOST_FAULTS = 2000;
 
 export type FaultInput = NonNullable<PresetInput["faults"]>[string];
 export type LimitInput = NonNullable<PresetInput["limits"]>[string];
@@ -42,6 +45,8 @@ export class Draft {
 
   /** The first 429 that states a wait is `rate-limit`, as every preset's ordinary throttle is. */
   addFault(name: string, fault: FaultInput & { rate?: number }): string {
+    if (this.faults.size >= MOST_FAULTS)
+      throw new UserError(`the configuration has more than ${MOST_FAULTS} responses`);
     const ordinary = fault.status === 429 && Object.values(fault.headers ?? {}).includes("{{retryAfter}}");
     const id = ordinary && !this.faults.has("rate-limit") ? "rate-limit" : this.uniqueId(name);
     this.faults.set(id, fault);

@@ -25,17 +25,19 @@ const amount = number.nonnegative({ error: "expected 0 or more" });
 const positive = number.positive({ error: "expected more than 0" });
 const percent = amount.max(100, { error: "expected 0 to 100" });
 const status = number.int().min(100).max(999);
-const urls = z.array(z.string()).default([]);
+const urls = z.array(z.string()).max(1000).default([]);
 
 export const mainFile = anyCase({
-  plugins: z.array(
-    anyCase({
-      name: z.string(),
-      enabled: z.union([z.boolean(), z.stringbool()], { error: "expected true or false" }).default(true),
-      configSection: z.string().optional(),
-      urlsToWatch: urls,
-    }),
-  ),
+  plugins: z
+    .array(
+      anyCase({
+        name: z.string(),
+        enabled: z.union([z.boolean(), z.stringbool()], { error: "expected true or false" }).default(true),
+        configSection: z.string().optional(),
+        urlsToWatch: urls,
+      }),
+    )
+    .max(100),
   urlsToWatch: urls,
   /** Where the rate was set up to v0.24. */
   rate: percent.optional(),
