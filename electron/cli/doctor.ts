@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { DoctorCheck } from "../core/contract";
 import { plural } from "../core/format";
 import { portOption } from "./options";
+import { coloursOf, plain, TONES } from "./terminal-style";
 
 const NAME_WIDTH = 20;
 const TONE_OF = { ok: "pass", failed: "fail", skipped: "note" } as const;
@@ -14,7 +15,6 @@ export function register(program: Command): void {
     .option("--json", "print the checks as JSON")
     .action(async ({ port, json }: { port: number; json?: boolean }) => {
       const { runDoctor } = await import("../engine/launch/doctor");
-      const { coloursOf, plain, TONES } = await import("./terminal-style");
       const colours = coloursOf(process.stdout);
       const print = ({ name, status, detail }: DoctorCheck): void => {
         const { sign, colour } = TONES[TONE_OF[status]];

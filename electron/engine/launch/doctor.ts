@@ -6,7 +6,6 @@ import { DEFAULT_SETTINGS } from "../../core/settings";
 import { messageOf } from "../../core/user-error";
 import { loadCa } from "../ca";
 import { Capture } from "../capture/capture";
-import { deleteSession } from "../sessions/store";
 import { PROBES } from "./probes";
 import { runProbe } from "./run-probe";
 import { askProxy } from "./running-proxy";
@@ -62,8 +61,7 @@ export async function runDoctor(options: {
     try {
       await probeClients(capture.target);
     } finally {
-      await capture.stop({ appEnded: true });
-      await deleteSession(capture.session.id);
+      await capture.discard();
     }
   }
   return checks;

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import which from "which";
 import { addressOf, namesLaunchFile, readIfPresent, writeAtomically } from "./files";
 import { encodeKeyStore, plainCertificatesIn } from "./java-key-store";
-import { watchesLoopback } from "./no-proxy";
+import { harmlessExemptions, watchesLoopback } from "./no-proxy";
 import type { LaunchTarget } from "./target";
 import { certificatesIn } from "./trust";
 
@@ -63,6 +63,17 @@ async function trustStore(bundle: string, options: string[], base: NodeJS.Proces
   return file;
 }
 
+/** The user's NO_PROXY in Java's syntax, and what is harmless of their own list. */
+function nonProxyHosts(urls: string[], exemptions: string[], inherited: string[]): string {
+  // Java adds localhost to any list that is not empty.
+  if (watchesLoopback(urls)) return "";
+  const own = harmlessExemptions(property(inherited, "http.nonProxyHosts")?.replaceAll("|", ",") ?? "", urls);
+  const translated = exemptions.flatMap((entry) =>
+    /^[.*]/.test(entry) ? entry.replace(/^\./, "*.") : [entry, `*.${entry}`],
+  );
+  return [...new Set([...own, ...translated])].filter((glob) => /^[\w.*-]+$/.test(glob)).join("|");
+}
+
 /** Java ignores the usual variables. Of two options with one name the later counts, so ours go last. */
 export async function javaToolOptions(
   target: LaunchTarget,
@@ -72,15 +83,10 @@ export async function javaToolOptions(
   const inherited = base["JAVA_TOOL_OPTIONS"]?.match(OPTION) ?? [];
   const theirs = inherited.filter((option) => !PROXY_OPTION.test(option) && !namesLaunchFile(option));
   const { hostname, port } = new URL(target.proxy);
-  // Java adds localhost to any list that is not empty.
-  const direct = watchesLoopback(target.urls) ? [] : exemptions.filter((entry) => /^[\w.*-]+$/.test(entry));
-  const directGlobs = direct.flatMap((entry) =>
-    /^[.*]/.test(entry) ? entry.replace(/^\./, "*.") : [entry, `*.${entry}`],
-  );
   return [
     ...theirs,
     ...["http", "https"].map((scheme) => `-D${scheme}.proxyHost=${hostname} -D${scheme}.proxyPort=${port}`),
-    `-Dhttp.nonProxyHosts=${directGlobs.join("|")}`,
+    `-Dhttp.nonProxyHosts=${nonProxyHosts(target.urls, exemptions, inherited)}`,
     `-Djavax.net.ssl.trustStore="${await trustStore(bundle, theirs, base)}"`,
     ...(/Windows-|Keychain/.test(property(theirs, "javax.net.ssl.trustStoreType") ?? "")
       ? ["-Djavax.net.ssl.trustStoreType=JKS"]

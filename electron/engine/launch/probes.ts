@@ -12,6 +12,8 @@ export interface Probe {
   programs: string[];
   arguments(url: string): string[];
   env?: Variables;
+  /** What the client says of a successful answer that it has no use for. */
+  answered?: RegExp;
   /** It runs in our own folder, where no project's build settings apply. */
   compiles?: boolean;
   /** The systems on which this client may ignore our CA bundle. */
@@ -102,7 +104,14 @@ export const PROBES: Probe[] = [
     systemTrustOn: ["win32"],
   },
   { name: "wget", programs: ["wget"], arguments: (url) => ["--no-verbose", "--tries=1", "-O-", url] },
-  { name: "git", programs: ["git"], arguments: (url) => ["ls-remote", url], systemTrustOn: ["win32"] },
+  {
+    name: "git",
+    programs: ["git"],
+    arguments: (url) => ["ls-remote", url],
+    env: { LC_ALL: "C", GIT_TERMINAL_PROMPT: "0" },
+    answered: /is this a git repository/,
+    systemTrustOn: ["win32"],
+  },
   { name: "Java", programs: ["java"], arguments: (url) => [storeFile("Probe.java", JAVA), url] },
   {
     name: "Go",

@@ -100,14 +100,22 @@ export async function supervise(options: LaunchOptions, env: NodeJS.ProcessEnv):
   const interactive = !onOutput && [0, 1, 2].some((descriptor) => isatty(descriptor));
   const ownGroup = !interactive && process.platform !== "win32";
   const mark = `RETRYSCOPE_LAUNCH_${randomBytes(8).toString("hex").toUpperCase()}`;
-  const child = await spawnChild(options, overlay(env, { [mark]: "1" }), ownGroup);
+  // Listening first leaves no moment at which a signal would end us and not the command.
+  let started: ProcessTree | undefined;
+  const stopForwarding = onOutput
+    ? undefined
+    : forwardSignals((signal) => started?.signal(signal), !ownGroup);
+  const child = await spawnChild(options, overlay(env, { [mark]: "1" }), ownGroup).catch((error: unknown) => {
+    stopForwarding?.();
+    throw error;
+  });
 
   const pid = child.pid ?? Number.NaN;
   const tree = new ProcessTree(
     { pid, isRunning: () => child.exitCode === null && child.signalCode === null },
     mark,
   );
-  const stopForwarding = onOutput ? undefined : forwardSignals(tree, !ownGroup);
+  started = tree;
   const stopGuarding = ownGroup ? guardGroup(pid) : undefined;
   const outputs = [child.stdout, child.stderr];
   if (onOutput) for (const output of outputs) output?.setEncoding("utf8").on("data", onOutput);

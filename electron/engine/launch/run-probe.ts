@@ -50,7 +50,7 @@ export async function runProbe(probe: Probe, target: LaunchTarget, url: string):
       void launched.stop();
     }, TIME_LIMIT_SECONDS * 1000);
     const code = await launched.exited.finally(() => clearTimeout(timer));
-    if (code === 0) return result("ok", `reached the proxy (${program})`);
+    if (code === 0 || probe.answered?.test(output)) return result("ok", `reached the proxy (${program})`);
     if (code === NOT_INSTALLED) return result("skipped", "not installed");
   } catch (error) {
     return result("failed", messageOf(error));

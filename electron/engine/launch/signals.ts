@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
-import type { ProcessTree } from "./process-tree";
 
 const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+/** npm and npx pass on a Ctrl+C that the terminal has already sent us. No person repeats one this fast. */
+const ECHO_MS = 100;
 
 /** A shell that waits for its input to close, which also happens if we are killed, and then runs `script`. */
 function startWaiter(script: string, detached: boolean): { release(): Promise<NodeJS.Signals | null> } {
@@ -33,16 +34,19 @@ export function guardGroup(group: number): () => void {
  * A command that shares our process group gets Ctrl+C from the terminal itself, and many programs take a second
  * one to mean "quit at once". An idle witness in the group tells that case from a signal sent to us alone.
  */
-export function forwardSignals(tree: ProcessTree, sharesGroup: boolean): () => void {
+export function forwardSignals(send: (signal: NodeJS.Signals) => void, sharesGroup: boolean): () => void {
   const windows = process.platform === "win32";
   let witness = sharesGroup && !windows ? startWaiter("true", false) : undefined;
+  let last = { signal: "", at: 0 };
 
   async function forward(signal: NodeJS.Signals): Promise<void> {
     // The Windows console sends Ctrl+C to every process attached to it.
     if (windows && signal === "SIGINT") return;
+    if (last.signal === signal && performance.now() - last.at < ECHO_MS) return;
+    last = { signal, at: performance.now() };
     const seen = witness?.release();
     witness &&= startWaiter("true", false);
-    if ((await seen) !== signal) tree.signal(signal);
+    if ((await seen) !== signal) send(signal);
   }
 
   const listener = (signal: NodeJS.Signals): void => void forward(signal);

@@ -100,6 +100,12 @@ describe.each([
       .toMatchObject([{ kind: "unwatched", host: "other.test" }]);
   });
 
+  test("NODE_USE_ENV_PROXY does not make a request pass twice", async () => {
+    const capture = await startCalmCapture();
+    await run(capture, `await fetch("${API}/a"); await get("${API}/b")`, { NODE_USE_ENV_PROXY: "1" });
+    expect(urlsSeenBy(capture)).toEqual([`${API}/a`, `${API}/b`]);
+  });
+
   test("the user's own NODE_OPTIONS still apply", async () => {
     const capture = await startCalmCapture();
     const { output } = await run(capture, `await fetch("${API}/a")`, {

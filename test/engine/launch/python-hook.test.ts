@@ -14,7 +14,7 @@ async def with_certifi(url):
 `;
 
 const CLIENTS = {
-  "http-client": `c = http.client.HTTPSConnection("api.example.test"); c.request("GET", path); c.getresponse()`,
+  "http-client": `c = http.client.HTTPSConnection("api.example.test"); c.request("GET", path); c.getresponse().read(); c.close()`,
   "urllib3-pool": `urllib3.HTTPSConnectionPool("api.example.test", ca_certs=certifi.where()).request("GET", path)`,
   "requests-without-env": `s = requests.Session(); s.trust_env = False; s.get(url)`,
   "httpx-transport": `with httpx.Client(transport=httpx.HTTPTransport(retries=2)) as c: c.get(url)`,
@@ -25,15 +25,14 @@ const CLIENTS = {
 };
 
 describe.skipIf(!has("python3", ["-c", "import aiohttp, certifi, httpx, requests"]))("Python", () => {
-  const run = (capture, script, env = {}) =>
-    runThrough(capture, ["python3", "-W", "error::ResourceWarning", "-c", script], { env });
+  const run = (capture, script, env = {}) => runThrough(capture, ["python3", "-c", script], { env });
 
   test("clients that ignore the variables reach the proxy, once", async () => {
     const capture = await startCalmCapture();
     const script = Object.entries(CLIENTS).map(
       ([name, client]) => `path = "/${name}"; url = "${API}" + path\n${client}`,
     );
-    expect(await run(capture, PRELUDE + script.join("\n"))).toMatchObject({ code: 0 });
+    expect(await run(capture, PRELUDE + script.join("\n"))).toEqual({ code: 0, output: "" });
     expect(urlsSeenBy(capture)).toEqual(Object.keys(CLIENTS).map((name) => `${API}/${name}`));
   });
 

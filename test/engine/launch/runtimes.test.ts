@@ -80,11 +80,13 @@ describe.skipIf(!has("javac"))("Java's own settings", () => {
 });
 
 test.for([
-  ["wget", ".wgetrc", (file) => `# mine\r\nCA_Certificate = ${file}\r\n`, ["wget", "-qO-"]],
-  ["git", ".gitconfig", (file) => `[http]\n\tsslCAInfo = "${file}"\n`, ["git", "ls-remote"]],
-])("%s still trusts the CA named in %s", async ([program, name, settings, command], { skip }) => {
+  ["wget", ".wgetrc", (file) => `# mine\r\nCA_Certificate = ${file}\r\n`, "-qO-"],
+  ["git", ".gitconfig", (file) => `[http]\n\tsslCAInfo = "${file}"\n`, "ls-remote"],
+])("%s still trusts the CA named in %s", async ([program, name, settings, option], { skip }) => {
   skip(!has(program));
   const { url, caFile } = await startUpstream(answerEmpty);
   const env = { HOME: folderWith({ [name]: settings(caFile) }) };
-  expect(await runThrough(await startCalmCapture(), [...command, url], { env })).toMatchObject({ code: 0 });
+  expect(await runThrough(await startCalmCapture(), [program, option, url], { env })).toMatchObject({
+    code: 0,
+  });
 });

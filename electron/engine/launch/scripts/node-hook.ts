@@ -11,7 +11,7 @@ import { UNHOOK } from "../target";
 import { followWatchedUrls } from "./watched-urls";
 
 type Scheme = "http" | "https";
-type Options = tls.ConnectionOptions & { hostname?: string };
+type Options = tls.ConnectionOptions & { allowHalfOpen?: boolean };
 interface Destination {
   host: string;
   port: number;
@@ -101,7 +101,7 @@ function install(proxyUrl: URL, env: NodeJS.ProcessEnv): void {
     }
     if (options.socket) return connectTls(trustingProxy(options), listener);
 
-    const socket = dialProxy(new net.Socket()).setNoDelay();
+    const socket = dialProxy(new net.Socket({ allowHalfOpen: options.allowHalfOpen })).setNoDelay();
     // Registered before TLS starts to listen, so this goes out ahead of the handshake.
     socket.once("connect", () => socket.write(silentConnect(destination)));
     const secure = connectTls({ ...trustingProxy(options), host: destination.host, socket }, listener);

@@ -84,29 +84,57 @@ def patch_aiohttp(aiohttp):
 def patch_httpx(httpx):
     """A client that is given a transport, as retrying ones are, no longer reads the proxy variables."""
 
-    def patch_transport(transport, handle_name):
-        init, handle = transport.__init__, getattr(transport, handle_name)
+    def patch_transport(transport):
+        init = transport.__init__
 
         def init_with_both_pools(self, *args, **kwargs):
+            if kwargs.get("proxy") or kwargs.get("uds"):
+                return init(self, *args, **kwargs)
+            init(self, *args, **dict(kwargs, proxy=httpx.Proxy(PROXY)))
+            proxied = self._pool
             init(self, *args, **kwargs)
-            if not kwargs.get("proxy") and not kwargs.get("uds"):
-                self._retryscope_arguments = args, dict(kwargs, proxy=httpx.Proxy(PROXY))
-
-        def handle_through_proxy(self, request):
-            url = request.url
-            port = url.port or (443 if url.scheme == "https" else 80)
-            if not hasattr(self, "_retryscope_arguments") or goes_direct(url.host, port):
-                return handle(self, request)
-            if not hasattr(self, "_retryscope_twin"):
-                args, kwargs = self._retryscope_arguments
-                self._retryscope_twin = transport(*args, **kwargs)
-            return handle(self._retryscope_twin, request)
+            self._pool = PoolRouter(self._pool, proxied)
 
         transport.__init__ = init_with_both_pools
-        setattr(transport, handle_name, handle_through_proxy)
 
-    patch_transport(httpx.HTTPTransport, "handle_request")
-    patch_transport(httpx.AsyncHTTPTransport, "handle_async_request")
+    patch_transport(httpx.HTTPTransport)
+    patch_transport(httpx.AsyncHTTPTransport)
+
+
+class PoolRouter:
+    """Stands where an httpx transport keeps its connection pool, and picks one of two for each request."""
+
+    def __init__(self, direct, proxied):
+        self.direct, self.proxied = direct, proxied
+
+    def __getattr__(self, name):
+        return getattr(object.__getattribute__(self, "direct"), name)
+
+    def pool_for(self, request):
+        origin = request.url.origin
+        return self.direct if goes_direct(origin.host.decode(), origin.port) else self.proxied
+
+    def handle_request(self, request):
+        return self.pool_for(request).handle_request(request)
+
+    def handle_async_request(self, request):
+        return self.pool_for(request).handle_async_request(request)
+
+    def __enter__(self):
+        return self
+
+    async def __aenter__(self):
+        return self
+
+    def close(self, *_error, **_named):
+        self.direct.close()
+        self.proxied.close()
+
+    async def aclose(self, *_error, **_named):
+        await self.direct.aclose()
+        await self.proxied.aclose()
+
+    __exit__, __aexit__ = close, aclose
 
 
 def patch_ssl(ssl):
@@ -188,7 +216,6 @@ def run_hidden_sitecustomize():
         sys.modules.setdefault("sitecustomize", ours)
 
 
-if sys.version_info[0] >= 3:
-    if PROXY and CA_FILE:
-        install()
-    run_hidden_sitecustomize()
+if PROXY and CA_FILE:
+    install()
+run_hidden_sitecustomize()
