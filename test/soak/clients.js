@@ -63,7 +63,7 @@ export const CLIENTS = {
   },
 
   async "HTTP/2"(route) {
-    const session = (await connectHttp2(route)).on("error", () => {});
+    const session = await connectHttp2(route);
     const send = () => settled(session.request({ ":path": `/items/0/${serial++}` }).resume(), () => {});
     await Promise.all(Array.from({ length: 8 }, send));
     session.destroy();

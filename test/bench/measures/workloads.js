@@ -7,20 +7,25 @@ import { costOf, median } from "../rig/statistics.js";
 
 /** `run(proxy, size, rig)` does the work, and `figures(cost, size)` names what is read from its cost. */
 function workload({ title, size: usual, mode = "forward", options, run, figures = perRequest }) {
-  return async ({ rig, subjects, results, quick }) => {
+  async function measure({ rig, results, quick }, subject, proxy) {
     const size = quick ? usual / 10 : usual;
-    for (const subject of subjects) {
-      const proxy = await subject.start(rig, mode, options);
-      await run(proxy, size / 2, rig);
-      const small = await costOf(proxy, () => run(proxy, size, rig));
-      for (const [name, value] of Object.entries(figures(small))) {
-        results.figure(`${title(size)}: ${name}`, subject.name, value);
-      }
-      if (subject.kind === "Retryscope") {
-        const large = await costOf(proxy, () => run(proxy, size * 10, rig));
-        results.growth(`${title(size)} (CPU)`, subject.runtime, small, large);
-      }
-      await rig.stopProxies();
+    await run(proxy, size / 2, rig);
+    const small = await costOf(proxy, () => run(proxy, size, rig));
+    for (const [name, value] of Object.entries(figures(small))) {
+      results.figure(`${title(size)}: ${name}`, subject.name, value);
+    }
+    if (subject.kind !== "Retryscope") return;
+    const large = await costOf(proxy, () => run(proxy, size * 10, rig));
+    results.growth(`${title(size)} (CPU)`, subject.runtime, small, large);
+  }
+
+  return async (bench) => {
+    for (const subject of bench.subjects) {
+      const proxy = await subject.start(bench.rig, mode, options);
+      await measure(bench, subject, proxy).catch((cause) => {
+        throw new Error(`${subject.name} failed. ${proxy.errors}`, { cause });
+      });
+      await bench.rig.stopProxies();
     }
   };
 }

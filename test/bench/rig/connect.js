@@ -30,7 +30,8 @@ export async function connectTls({ proxy, trust, origin }, protocol = "http/1.1"
 export async function connectHttp2(route) {
   const socket = await connectTls(route, "h2");
   if (socket.alpnProtocol !== "h2") throw new Error("The proxy did not agree to HTTP/2");
-  return http2.connect(route.origin, { createConnection: () => socket });
+  // A session's error also reaches each of its streams, where it is handled.
+  return http2.connect(route.origin, { createConnection: () => socket }).on("error", () => {});
 }
 
 /** One request with Node's own client, on a connection of its own. The caller ends it. */

@@ -28,6 +28,8 @@ export class Rig {
 
   static async open() {
     const rig = new Rig();
+    process.once("exit", () => rig.#remove());
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
     const ca = await generateCACertificate();
     const { key, cert } = await (await getCA(ca)).generateCertificate("localhost");
     writeFileSync(rig.caFile, `${ca.cert}\n`);
@@ -71,6 +73,11 @@ export class Rig {
 
   async close() {
     await Promise.all(this.#services.splice(0).map((service) => service.stop()));
-    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** Also after a crash or Ctrl+C. */
+  #remove() {
+    for (const service of this.#services) service.signal("SIGKILL");
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
