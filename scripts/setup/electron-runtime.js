@@ -15,7 +15,7 @@ const FALLBACK = {
 
 const EXECUTABLES = { darwin: "Electron.app/Contents/MacOS/Electron", win32: "electron.exe" };
 
-function electronExecutable(runtime) {
+export function electronExecutable(runtime) {
   return join(runtime, EXECUTABLES[process.platform] ?? "electron");
 }
 

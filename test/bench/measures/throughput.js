@@ -8,7 +8,7 @@ import { median, percentile } from "../rig/statistics.js";
 async function compare(entries, { quick }) {
   const seconds = quick ? 0.2 : 1;
   for (const { proxy, options } of entries) {
-    await load(proxy.route(), { ...options, requests: 10_000, seconds: seconds * 3 });
+    await load(proxy.route(), { ...options, requests: 20_000, seconds: seconds * 3 });
   }
   const samples = entries.map(() => []);
   for (let round = 0; round < (quick ? 1 : 3); round++) {
@@ -74,7 +74,9 @@ export async function deadlines(bench) {
       subject.start(rig, "forward"),
       subject.start(rig, "inject", { args: ["--retry-after", "3600"] }),
     ]);
-    await load(waiting.route(), { requests: scaled(100_000), expect: [429] });
+    // Both are as warm and hold as many exchanges, so the deadlines are all that differs.
+    const requests = scaled(100_000);
+    await Promise.all([load(idle.route(), { requests }), load(waiting.route(), { requests, expect: [429] })]);
     await waiting.update({ failureRate: 0 });
     const [without, open] = await compare([{ proxy: idle }, { proxy: waiting }], bench);
     results.target("deadlines", subject.runtime, open.cpuUs / without.cpuUs);

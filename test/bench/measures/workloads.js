@@ -1,4 +1,5 @@
 /* Other kinds of traffic: every proxy at the usual size, and Retryscope at ten times that. */
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { chatRequest } from "../rig/bodies.js";
 import { expectOk, openRequest } from "../rig/connect.js";
@@ -49,8 +50,7 @@ export const http2 = workload({
 export const posts = workload({
   title: (size) => `JSON POSTs of ${size} KB, OpenAI preset`,
   size: 100,
-  // The preset's limits count each request's tokens, and are too high to refuse any.
-  options: { preset: "openai", args: ["--limit", "1000000000/1m"] },
+  options: { preset: join(import.meta.dirname, "roomy-openai.jsonc") },
   run: (proxy, kilobytes) =>
     load(proxy.route(), {
       requests: 300,
