@@ -2,11 +2,13 @@
 import { Command, CommanderError } from "commander";
 import { description, version } from "../../package.json";
 import { UserError } from "../core/user-error";
+import * as audit from "./audit";
 import * as ca from "./ca";
 import * as doctor from "./doctor";
 import * as env from "./env";
 import { EXIT } from "./options";
 import * as presets from "./presets";
+import * as report from "./report";
 import * as run from "./run";
 import * as start from "./start";
 import { plain } from "./terminal-style";
@@ -39,7 +41,7 @@ const program = new Command("retryscope")
   })
   .addHelpText("after", EXIT_CODES);
 
-for (const command of [run, start, web, presets, env, doctor, ca]) command.register(program);
+for (const command of [run, start, audit, report, web, presets, env, doctor, ca]) command.register(program);
 
 async function main(): Promise<void> {
   if (process.argv.length > 2) await program.parseAsync(process.argv, { from: "node" });

@@ -1,5 +1,6 @@
 import type { AuditProgress, ScenarioResult } from "../core/audit/types";
 import { plural } from "../core/format";
+import { groupByCause } from "../core/report/groups";
 import { type Colours, coloursOf, labelled, plain, type Terminal, TONES } from "./terminal-style";
 
 const OUTPUT_LINES = 8;
@@ -52,12 +53,9 @@ export function printScorecard({ scenarios }: AuditProgress, stream: Terminal): 
     text += `${verdictOf(result, colours)}${padding}  ${result.id.padEnd(width)}  ${plain(result.evidence)}${note}\n`;
   }
 
-  const explained = results.filter(({ cause }) => cause);
-  for (const [index, first] of explained.entries()) {
-    const same = ({ causeId, fix }: ScenarioResult): boolean =>
-      causeId === first.causeId && fix === first.fix;
-    if (explained.findIndex(same) < index) continue;
-    const ids = explained.filter(same).map(({ id }) => id);
+  for (const group of groupByCause(results)) {
+    const [first] = group;
+    const ids = group.map(({ id }) => id);
     const { sign, colour } = TONES[first.verdict];
     text += `\n${colours[colour](`${sign} ${first.causeId}`)}  ${colours.dim(`in ${ids.join(", ")}`)}\n`;
     text += labelled(colours, { Cause: first.cause, Fix: first.fix });

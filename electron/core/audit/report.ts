@@ -1,7 +1,7 @@
 import { collectCalls } from "../report/calls";
-import { repeatCommand } from "../report/repeat";
+import { repeatCommand, withCalledPresets } from "../report/repeat";
 import type { Report, ReportScenario } from "../report/schema";
-import type { Steps } from "../report/steps";
+import { finish, type Steps } from "../report/steps";
 import { tallyTraffic } from "../report/tallies";
 import { DEFAULT_SETTINGS } from "../settings";
 import type { AuditProgress, ScenarioResult } from "./types";
@@ -24,12 +24,14 @@ function* reportScenario(result: ScenarioResult): Steps<ReportScenario> {
   return { id, title, verdict, evidence, causeId, cause, fix, note, durationMs, sessions, calls };
 }
 
-export function* auditReportSteps(audit: AuditProgress): Steps<Report & { scenarios: ReportScenario[] }> {
+type AuditReport = Report & { scenarios: ReportScenario[] };
+
+export function* auditReportSteps(audit: AuditProgress): Steps<AuditReport> {
   const { settings = DEFAULT_SETTINGS, thorough = false, startedAt = 0, durationMs = 0 } = audit.run ?? {};
   const results = audit.scenarios.flatMap(({ result }) => result ?? []);
   const rows = results.flatMap((result) => result.rows);
   const judged = results.flatMap((result) => result.findings);
-  const { findings, endpoints } = yield* tallyTraffic(rows, judged, durationMs);
+  const { findings, endpoints, presets } = yield* tallyTraffic(rows, judged, durationMs);
   const scenarios: ReportScenario[] = [];
   for (const result of results) scenarios.push(yield* reportScenario(result));
   const count = (wanted: string): number => findings.filter(({ severity }) => severity === wanted).length;
@@ -51,7 +53,11 @@ export function* auditReportSteps(audit: AuditProgress): Steps<Report & { scenar
     origin: "audit",
     title: audit.command,
     startedAt: new Date(startedAt).toISOString(),
-    repeat: repeatCommand(thorough ? "audit --thorough" : "audit", settings, audit.command),
+    repeat: repeatCommand(
+      thorough ? "audit --thorough" : "audit",
+      withCalledPresets(settings, presets),
+      audit.command,
+    ),
     settings: { ...settings },
     changedSettings: {},
     scenarios,
@@ -61,4 +67,8 @@ export function* auditReportSteps(audit: AuditProgress): Steps<Report & { scenar
     activity: [],
     notices: [],
   };
+}
+
+export function buildAuditReport(audit: AuditProgress): AuditReport {
+  return finish(auditReportSteps(audit));
 }

@@ -34,3 +34,15 @@ export function* groupFindings<Item extends Groupable>(
       b.findings.length - a.findings.length,
   );
 }
+
+/** An audit's scenarios that went wrong, grouped by what has to change. */
+export function groupByCause<Item extends { causeId?: string; fix?: string }>(
+  scenarios: readonly Item[],
+): [Item, ...Item[]][] {
+  const groups = new Map<string, [Item, ...Item[]]>();
+  for (const scenario of scenarios.filter(({ causeId }) => causeId)) {
+    const key = `${scenario.causeId} ${scenario.fix}`;
+    groups.set(key, [...(groups.get(key) ?? []), scenario] as [Item, ...Item[]]);
+  }
+  return [...groups.values()];
+}

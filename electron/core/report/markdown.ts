@@ -1,5 +1,5 @@
 import { plural } from "../format";
-import { type FindingGroup, groupFindings } from "./groups";
+import { type FindingGroup, groupByCause, groupFindings } from "./groups";
 import type { Report, ReportFinding, ReportScenario } from "./schema";
 import type { Steps } from "./steps";
 import { describeNotice, headline, printable, shorten, VERDICT_LABELS } from "./wording";
@@ -39,7 +39,7 @@ function text(value: string): string {
     .join(" ");
 }
 
-function advice({ evidence, cause, fix }: { evidence: string; cause?: string; fix?: string }): string {
+function advice({ evidence, cause, fix }: { evidence?: string; cause?: string; fix?: string }): string {
   const lines = Object.entries({ Seen: evidence, Cause: cause, Fix: fix });
   return lines.map(([label, value]) => (value ? `- **${label}:** ${text(value)}\n` : "")).join("");
 }
@@ -55,8 +55,11 @@ function* renderScorecard(scenarios: ReportScenario[]): Steps {
   for (const { id, verdict, evidence, note = "" } of scenarios)
     yield `| ${code(id)} | ${ICONS[verdict]} ${verdict} | ${text(`${evidence} ${note}`.trim())} |\n`;
   yield "\n";
-  for (const scenario of scenarios.filter(({ cause }) => cause))
-    yield `### ${ICONS[scenario.verdict]} ${code(scenario.id)}: ${text(scenario.title)}\n\n${advice(scenario)}\n`;
+  for (const group of groupByCause(scenarios)) {
+    const [{ verdict, causeId = "", cause, fix }] = group;
+    const ids = group.map(({ id }) => code(id)).join(", ");
+    yield `### ${ICONS[verdict]} ${text(causeId)}\n\nIn ${ids}\n\n${advice({ cause, fix })}\n`;
+  }
 }
 
 function* renderFindings(findings: ReportFinding[]): Steps {

@@ -29,6 +29,14 @@ function words(option: string, value: Settings[keyof Settings]): string[] {
   return [option, typeof value === "object" ? formatLimit(value) : String(value)];
 }
 
+/** The default is every built-in preset, which would make a long line. */
+export function withCalledPresets(settings: Settings, called: ReadonlySet<string>): Settings {
+  const presets = settings.presets.filter((reference) => called.has(reference));
+  return presets.length > 0 && presets.length === called.size && settings.watch.length === 0
+    ? { ...settings, presets }
+    : settings;
+}
+
 /** The command line that repeats a run, with its seed. */
 export function repeatCommand(verb: string, settings: Settings, command = "YOUR-COMMAND"): string {
   const effective: Settings = settings.inject ? settings : { ...settings, failureRate: 0, limit: "off" };

@@ -3,7 +3,7 @@ import type { SessionState } from "../session/session-state";
 import type { Row } from "../session/types";
 import type { Settings } from "../settings";
 import { collectCalls } from "./calls";
-import { repeatCommand } from "./repeat";
+import { repeatCommand, withCalledPresets } from "./repeat";
 import type { Report } from "./schema";
 import { finish, type Steps } from "./steps";
 import { tallyTraffic } from "./tallies";
@@ -39,7 +39,7 @@ export function* reportSteps(state: SessionState): Steps<Report> {
   const rows = rowsOf(state, state.rowCount);
 
   const { origin, title, startedAt, settings } = state.header;
-  const { findings, endpoints, activity } = yield* tallyTraffic(rows, judged, summary.durationMs);
+  const { findings, endpoints, activity, presets } = yield* tallyTraffic(rows, judged, summary.durationMs);
   return {
     version: 1,
     verdict,
@@ -47,7 +47,8 @@ export function* reportSteps(state: SessionState): Steps<Report> {
     origin,
     title,
     startedAt: new Date(startedAt).toISOString(),
-    repeat: origin === "capture" ? repeatCommand("run", settings, title) : undefined,
+    repeat:
+      origin === "capture" ? repeatCommand("run", withCalledPresets(settings, presets), title) : undefined,
     settings: { ...settings },
     changedSettings: changedSettings(settings, state.settings),
     findings: findings.toSorted((a, b) => a.at - b.at),

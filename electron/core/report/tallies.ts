@@ -13,7 +13,7 @@ export function* tallyTraffic(
   rows: Iterable<Row>,
   judged: readonly Finding[],
   durationMs: number,
-): Steps<Pick<Report, "findings" | "endpoints" | "activity">> {
+): Steps<Pick<Report, "findings" | "endpoints" | "activity"> & { presets: Set<string> }> {
   const sliceMs = Math.max(durationMs, 1) / ACTIVITY_SLICES;
   const activity = Array.from({ length: ACTIVITY_SLICES }, (_, index) => ({
     at: Math.round(index * sliceMs),
@@ -28,7 +28,9 @@ export function* tallyTraffic(
     if (slice) slice[field]++;
   };
 
+  const presets = new Set<string>();
   yield* visit(rows, (row) => {
+    presets.add(row.preset);
     const endpoint = endpointOf(row.method, row.url);
     add(endpoint, row.at, "requests");
     if (row.throttled) add(endpoint, row.at, "throttled");
@@ -39,5 +41,5 @@ export function* tallyTraffic(
     findings.push({ ...finding, endpoint });
     if (finding.severity !== "note") add(endpoint, finding.at, `${finding.severity}s`);
   });
-  return { findings, endpoints: [...endpoints.values()], activity };
+  return { findings, endpoints: [...endpoints.values()], activity, presets };
 }

@@ -4,7 +4,7 @@ import type { Observation } from "../../core/audit/observation";
 import { chooseScenarios, type Scenario, scenariosOf, type Trial } from "../../core/audit/scenarios";
 import type { AuditProgress } from "../../core/audit/types";
 import { commandTitle } from "../../core/report/command-title";
-import type { Settings } from "../../core/settings";
+import { DEFAULT_SETTINGS, type Settings } from "../../core/settings";
 import { loadCa } from "../ca";
 import { loadPreset } from "../presets/load";
 import { runTrial, type TrialContext } from "./run-trial";
@@ -132,8 +132,22 @@ class Audit {
 export async function runAudit(options: AuditOptions): Promise<AuditProgress> {
   const loaded = await Promise.all(options.settings.presets.map(loadPreset));
   await loadCa();
+  // The scenarios alone decide what is injected.
+  const { inject, failureRate, faults, maxFaults, retryAfter, retryAfterFormat, limit, seed } =
+    DEFAULT_SETTINGS;
+  const settings = {
+    ...options.settings,
+    inject,
+    failureRate,
+    faults,
+    maxFaults,
+    retryAfter,
+    retryAfterFormat,
+    limit,
+    seed,
+  };
   return new Audit(
-    options,
+    { ...options, settings },
     loaded.map(({ preset }) => preset),
   ).run();
 }

@@ -26,14 +26,10 @@ export interface TrialContext extends Patience {
   signal: AbortSignal;
 }
 
-/** The trial alone decides what is injected. */
 function settingsFor(trial: Trial, settings: Settings): Settings {
   return {
     ...settings,
     port: 0,
-    inject: true,
-    failureRate: null,
-    faults: [],
     limit: "off",
     maxFaults: trial.enoughRetries === undefined ? 1 : null,
     retryAfter: trial.waitSeconds,
@@ -64,7 +60,12 @@ export async function runTrial(trial: Trial, context: TrialContext): Promise<Obs
   let stopped: Traffic;
   try {
     const onOutput = (text: string): void => void (output = (output + text).slice(-OUTPUT_LENGTH));
-    const launched = await launch(capture.target, { command, folder, onOutput });
+    const launched = await launch(capture.target, { command, folder, onOutput }).catch(
+      async (error: unknown) => {
+        await capture.discard();
+        throw error;
+      },
+    );
     while (!ending && !signal.aborted) {
       exitCode = await Promise.race([launched.exited, sleep(POLL_MS, undefined)]);
       ending = exitCode === undefined ? endingOf(traffic(), trial, context) : "exited";

@@ -67,11 +67,13 @@ export class HarEvents implements HarReader {
     this.#hasFractions ||= entry.startedDateTime.includes(".");
   }
 
-  header(title: string): Omit<SessionHeader, "format" | "version"> {
+  header(
+    title: string,
+    toleranceMs = this.#hasFractions ? TOLERANCE_MS : WHOLE_SECONDS_TOLERANCE_MS,
+  ): Omit<SessionHeader, "format" | "version"> {
     if (this.#own.length > 0 && this.#foreign.length > 0)
       throw new UserError("it mixes entries that Retryscope exported with others; judge them apart");
     if (this.#ownLog?.header && this.#foreign.length === 0) return this.#ownLog.header;
-    const toleranceMs = this.#hasFractions ? TOLERANCE_MS : WHOLE_SECONDS_TOLERANCE_MS;
     const settings = { ...DEFAULT_SETTINGS, presets: [...this.#presets], inject: false, toleranceMs };
     return {
       origin: "har",

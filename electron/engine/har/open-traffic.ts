@@ -17,6 +17,8 @@ const READING_SHARE = 0.8;
 export interface OpenOptions {
   /** These come before the other presets, and the first also reads the hosts that none knows. */
   presets?: string[];
+  /** Instead of the allowance for a HAR's coarser clock. */
+  toleranceMs?: number;
   /** What to call the file, if its path is a temporary one. */
   name?: string;
   /** Where an import's session is stored, instead of the session history. */
@@ -39,7 +41,7 @@ async function importHar(file: string, name: string, size: number, options: Open
     if (size > MAX_HAR_MB * 1e6)
       throw new UserError(`it has ${Math.ceil(size / 1e6)} MB, and the limit is ${MAX_HAR_MB} MB`);
     await readHar(file, har, (bytes) => onProgress?.((bytes / size) * READING_SHARE));
-    header = har.header(name);
+    header = har.header(name, options.toleranceMs);
   } catch (error) {
     throw error instanceof UserError ? new UserError(`Cannot read ${name}: ${error.message}`) : error;
   }

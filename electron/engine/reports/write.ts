@@ -2,11 +2,10 @@ import { createWriteStream } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
-import { auditReportSteps } from "../../core/audit/report";
+import { auditReportSteps, buildAuditReport } from "../../core/audit/report";
 import type { AuditProgress } from "../../core/audit/types";
 import { renderReport } from "../../core/report/render";
 import { reportSteps } from "../../core/report/report";
-import { finish } from "../../core/report/steps";
 import { REPORT_FORMATS, type ReportFormat } from "../../core/report/types";
 import { messageOf, UserError } from "../../core/user-error";
 import type { Session } from "../sessions/session";
@@ -46,7 +45,7 @@ async function* sessionsOf(audit: AuditProgress): AsyncIterable<Session> {
 
 export function auditReportChunks(audit: AuditProgress, format: ReportFormat): AsyncIterable<string> {
   if (format !== "har") return paced(renderReport(auditReportSteps(audit), format));
-  const { verdict, summary, scenarios } = finish(auditReportSteps(audit));
+  const { verdict, summary, scenarios } = buildAuditReport(audit);
   return pagedHarChunks(sessionsOf(audit), { verdict, summary, scenarios });
 }
 

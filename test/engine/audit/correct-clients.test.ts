@@ -8,7 +8,8 @@ const DOCS = path.join(import.meta.dirname, "../../../docs");
 const MODELS = "https://api.openai.com/v1/models";
 const SLOW = { timeout: 180_000 };
 
-const notPassed = ({ outcomes }) => Object.fromEntries(Object.entries(outcomes).filter(([, outcome]) => outcome !== "pass"));
+const notPassed = ({ outcomes }) =>
+  Object.fromEntries(Object.entries(outcomes).filter(([, outcome]) => outcome !== "pass"));
 
 for (const [program, example] of [
   ["node", "retry.mjs"],
@@ -20,17 +21,26 @@ for (const [program, example] of [
     expect(readFileSync(path.join(DOCS, "handling-429.md"), "utf8")).toContain(readFileSync(file, "utf8"));
   });
 
-  test.skipIf(!has(program)).concurrent(`the manual's ${example} passes every scenario`, SLOW, async ({ expect }) => {
-    const audited = await audit([program, file, MODELS], [], { preset: "openai" });
-    expect(Object.keys(audited.outcomes)).toEqual(expect.arrayContaining(["seconds", "quota", "overloaded"]));
-    expect(notPassed(audited)).toEqual({});
-    expect(audited.results.find(({ id }) => id === "long-wait").note).toMatch(/--thorough/);
-  });
+  test
+    .skipIf(!has(program))
+    .concurrent(`the manual's ${example} passes every scenario`, SLOW, async ({ expect }) => {
+      const audited = await audit([program, file, MODELS], [], { preset: "openai" });
+      expect(Object.keys(audited.outcomes)).toEqual(
+        expect.arrayContaining(["seconds", "quota", "overloaded"]),
+      );
+      expect(notPassed(audited)).toEqual({});
+      expect(audited.results.find(({ id }) => id === "long-wait").note).toMatch(/--thorough/);
+    });
 }
 
 test.skipIf(!has("curl")).concurrent("curl --retry fails no scenario", SLOW, async ({ expect }) => {
-  const audited = await audit(["curl", "-sS", "--fail", "--retry", "3", TEST_URL]);
-  expect(notPassed(audited)).toEqual({
+  const audited = await audit(["curl", "-sS", "--fail", "--retry", "3", TEST_URL], [], {
+    timeoutSeconds: 10,
+  });
+  // Some versions sleep for ever on a date that has passed.
+  const { "past-date": pastDate = "pass", ...others } = notPassed(audited);
+  expect(["pass", "warn: hung"]).toContain(pastDate);
+  expect(others).toEqual({
     quota: "warn: futile-retry",
     "ietf-ratelimit": "warn: header-ignored",
     hang: "inconclusive",
@@ -38,7 +48,11 @@ test.skipIf(!has("curl")).concurrent("curl --retry fails no scenario", SLOW, asy
 });
 
 test.concurrent("the openai SDK shows its known faults and no others", SLOW, async ({ expect }) => {
-  const audited = await audit([process.execPath, path.join(import.meta.dirname, "clients/openai-sdk.mjs")], [], { preset: "openai" });
+  const audited = await audit(
+    [process.execPath, path.join(import.meta.dirname, "clients/openai-sdk.mjs")],
+    [],
+    { preset: "openai" },
+  );
   expect(notPassed(audited)).toEqual({
     "junk-header": "fail: malformed-no-delay",
     "huge-wait": "fail: timer-overflow",

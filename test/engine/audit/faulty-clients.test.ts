@@ -7,12 +7,18 @@ const FAULTY = path.join(import.meta.dirname, "clients/faulty.mjs");
 const CASES = [
   { client: "date-unparsed", outcomes: { seconds: "pass", "http-date": "fail: date-not-parsed" } },
   { client: "seconds-as-ms", outcomes: { seconds: "fail: seconds-as-ms" } },
-  { client: "fixed-delay", outcomes: { seconds: "fail: header-ignored", "http-date": "fail: header-ignored" } },
+  {
+    client: "fixed-delay",
+    outcomes: { seconds: "fail: header-ignored", "http-date": "fail: header-ignored" },
+  },
   { client: "no-delay", outcomes: { seconds: "fail: header-ignored", "no-header": "fail: retry-storm" } },
   { client: "long-wait-capped", outcomes: { seconds: "pass", "long-wait": "fail: wait-capped" } },
   { client: "long-wait-dropped", outcomes: { "long-wait": "fail: long-wait-dropped" } },
   { client: "timer-overflow", outcomes: { "huge-wait": "fail: timer-overflow" } },
-  { client: "malformed-no-delay", outcomes: { "no-header": "pass", "junk-header": "fail: malformed-no-delay" } },
+  {
+    client: "malformed-no-delay",
+    outcomes: { "no-header": "pass", "junk-header": "fail: malformed-no-delay" },
+  },
   { client: "only-429", outcomes: { unavailable: "fail: header-ignored" } },
   { client: "quota-retried", outcomes: { quota: "warn: futile-retry" } },
   { client: "unbounded", outcomes: { endless: "warn: unbounded-retries" } },
@@ -21,12 +27,19 @@ const CASES = [
   { client: "new-idempotency-key", outcomes: { seconds: "warn: altered-retry" }, cause: /key/ },
   { client: "stacked-loops", outcomes: { endless: "fail: stacked-retries" } },
   { client: "stacked-on-sdk", preset: "openai", outcomes: { endless: "fail: stacked-retries" } },
-  { client: "batch-items-lost", preset: "microsoft-graph", outcomes: { seconds: "warn: dropped-batch-item" } },
+  {
+    client: "batch-items-lost",
+    preset: "microsoft-graph",
+    outcomes: { seconds: "warn: dropped-batch-item" },
+  },
   { client: "never-retries", outcomes: { seconds: "warn: gave-up", "long-wait": "pass", endless: "pass" } },
 ];
 
-test.concurrent.for(CASES)("names the fault of $client", async ({ client, preset, outcomes, cause }, { expect }) => {
-  const audited = await audit([process.execPath, FAULTY, client], Object.keys(outcomes), { preset });
-  expect(audited.outcomes).toEqual(outcomes);
-  if (cause) expect(audited.results[0].cause).toMatch(cause);
-});
+test.concurrent.for(CASES)(
+  "names the fault of $client",
+  async ({ client, preset, outcomes, cause }, { expect }) => {
+    const audited = await audit([process.execPath, FAULTY, client], Object.keys(outcomes), { preset });
+    expect(audited.outcomes).toEqual(outcomes);
+    if (cause) expect(audited.results[0].cause).toMatch(cause);
+  },
+);
