@@ -1,14 +1,14 @@
-import { NEAR_INSTANT_MS } from "./rules";
-import { isHinted, type TrackedAttempt, type Wait } from "./tracked-attempt";
+import { CallerHistory, type Claim } from "./caller-history";
+import { INSTANT_MS, NEAR_INSTANT_MS } from "./rules";
+import { givenUpAt, isHinted, PATIENCE_MS, type TrackedAttempt, type Wait } from "./tracked-attempt";
 import type { Link } from "./types";
 
-/** How long an unretried throttle, or a caller that went quiet, is remembered. */
-const PATIENCE_MS = 30_000;
-const PATIENCE_WITHOUT_HINT_MS = 120_000;
 /** Latecomers of a parallel burst arrive in this first share of a wait; a hasty client goes on past it. */
 const OPENING_SHARE = 0.75;
-const LEAST_RETURN_SLACK_MS = 2000;
-const MOST_CLAIMS = 1000;
+/** A burst is over after this much silence. A caller that must first connect can be later than one that need not. */
+const BURST_GAP_MS = { keptAlive: 250, connecting: 750 };
+/** How long after the last deadline a retry can still clear an accusation: this, or as many waits. */
+const RETURN_SLACK = { ms: 6000, waits: 3 };
 
 export interface Placement {
   /** The throttled attempt that this request retries. */
@@ -18,12 +18,7 @@ export interface Placement {
   during?: TrackedAttempt;
 }
 
-/** A throttle whose retry may turn out to have been another caller's first attempt. */
-interface Claim {
-  throttled: TrackedAttempt;
-  /** Timing alone may clear it; otherwise it takes a counter or an id. */
-  doubtful: boolean;
-}
+type AttemptTest = (attempt: TrackedAttempt) => boolean;
 
 const NEW_CALL: Placement = {};
 const waitOf = (attempt: TrackedAttempt): Wait => attempt.wait!;
@@ -39,9 +34,9 @@ export class IdenticalCalls {
   wakeAt = Infinity;
   #inFlight = 0;
   #waiting: TrackedAttempt[] = [];
-  #lastAnswerAt = -Infinity;
   #parallel = false;
-  #history: History | undefined;
+  #history: CallerHistory | undefined;
+  #lastAnswerAt = -Infinity;
   #openingEndsAt = -Infinity;
   #lastDeadline = -Infinity;
 
@@ -58,18 +53,20 @@ export class IdenticalCalls {
     let earliest = Infinity;
     for (const throttled of this.#waiting) earliest = Math.min(earliest, givenUpAt(waitOf(throttled)));
     if (earliest < Infinity || this.#inFlight > 0) return earliest;
-    if (!this.#parallel && !this.#history?.claims.length) return undefined;
+    if (!this.#parallel && !this.#history?.hasClaims) return undefined;
     return Math.max(this.#lastAnswerAt, this.#lastDeadline) + PATIENCE_MS;
   }
 
   place(request: TrackedAttempt, toleranceMs: number): Placement {
     this.#parallel ||= this.#inFlight > 0 || request.since < this.#lastAnswerAt;
-    this.#inFlight++;
     if (request.counter) this.#past.announcesRetries = true;
     const placement = this.#choose(request, toleranceMs);
+    const { retries, during } = placement;
+    this.#inFlight++;
     request.amongParallel = this.#parallel;
-    if (placement.retries?.outcome === "waiting")
-      this.#waiting.splice(this.#waiting.indexOf(placement.retries), 1);
+    if (retries?.outcome === "waiting") this.#waiting.splice(this.#waiting.indexOf(retries), 1);
+    if (retries && !during && this.#parallel)
+      this.#past.firstWaitedAt = Math.min(this.#past.firstWaitedAt, request.at);
     return placement;
   }
 
@@ -77,7 +74,7 @@ export class IdenticalCalls {
   answered(at: number, failed: boolean): void {
     this.leave(at);
     if (!this.#parallel) return;
-    this.#past.idleSince.push(at);
+    this.#past.becameIdle(at);
     if (failed) this.#past.failures++;
   }
 
@@ -101,132 +98,156 @@ export class IdenticalCalls {
     return over;
   }
 
-  get #past(): History {
-    return (this.#history ??= new History());
+  /** The request that was an abandoned throttle's retry after all, unless its caller may just have run out of retries. */
+  culpritFor({ suspect, at }: TrackedAttempt): TrackedAttempt | undefined {
+    if (!suspect || suspect.previous) return undefined;
+    const { trusted, firstWaitedAt, lastRepeatAt } = this.#past;
+    return trusted && Math.max(at, lastRepeatAt) >= firstWaitedAt ? undefined : suspect;
+  }
+
+  get #past(): CallerHistory {
+    return (this.#history ??= new CallerHistory());
   }
 
   #choose(request: TrackedAttempt, toleranceMs: number): Placement {
     if (this.#waiting.length === 0 && !this.#history) return NEW_CALL;
-    const isDue = (throttled: TrackedAttempt): boolean =>
-      request.at >= waitOf(throttled).deadline - toleranceMs;
+    const isDue: AttemptTest = (throttled) => request.at >= waitOf(throttled).deadline - toleranceMs;
     const sentAt = request.counter ? request.at : request.since;
     // A request that was under way before a throttle could be read is not its retry.
     const readable = this.#waiting.filter((throttled) => waitOf(throttled).at <= sentAt);
-
-    const sameId =
-      request.callId === undefined ? [] : readable.filter(({ callId }) => callId === request.callId);
-    if (sameId.length > 0) return this.#confirm(sameId.find(isDue) ?? sameId[0]!, isDue);
-    const idClaim = request.callId && this.#reclaim(({ throttled }) => throttled.callId === request.callId);
-    if (idClaim) return this.#confirm(idClaim, isDue);
-    if (request.counter) return this.#chooseByCounter(request, readable, isDue);
-
-    const due = readable.filter(isDue);
-    const retried = (isHintedAll(due) && due.find(onConnectionOf(request))) || due[0];
-    if (retried && !(wouldAccuse(request, retried) && this.#takeIdle(request))) {
-      this.#claim(retried, request, false);
-      return { retries: retried, link: "inferred" };
-    }
-    if (retried) return NEW_CALL;
-
-    const cleared = this.#clearLatecomer(request, isDue);
-    if (cleared) return { retries: cleared, link: "inferred" };
-    if (this.#takeIdle(request) || readable.length === 0) return this.#excuse(request, readable);
-    return this.#blame(request, readable);
+    return (
+      this.#byId(request, readable, isDue) ??
+      this.#byCounter(request, readable, isDue) ??
+      this.#byTiming(request, readable, isDue, toleranceMs)
+    );
   }
 
-  #chooseByCounter(request: TrackedAttempt, readable: TrackedAttempt[], isDue: IsDue): Placement {
-    const precedes = ({ counter = 0 }: TrackedAttempt): boolean => counter === request.counter! - 1;
+  #byId({ callId }: TrackedAttempt, readable: TrackedAttempt[], isDue: AttemptTest): Placement | undefined {
+    if (callId === undefined) return undefined;
+    const same = readable.filter((throttled) => throttled.callId === callId);
+    const throttled =
+      same.find(isDue) ?? same[0] ?? this.#reclaim((claim) => claim.throttled.callId === callId);
+    return throttled && confirmed(throttled, isDue);
+  }
+
+  #byCounter(request: TrackedAttempt, readable: TrackedAttempt[], isDue: AttemptTest): Placement | undefined {
+    if (!request.counter) {
+      if (request.counter !== 0 || !this.#parallel || !this.#history?.announcesRetries) return undefined;
+      this.#takeIdle(request);
+      return { during: readable.findLast((throttled) => !isDue(throttled)) };
+    }
+    const precedes: AttemptTest = ({ counter = 0 }) => counter === request.counter! - 1;
     const preceding = readable.filter(precedes);
     const onTime =
       preceding.find(isDue) ?? this.#reclaim(({ throttled }) => precedes(throttled) && isDue(throttled));
-    if (onTime) return this.#confirm(onTime, isDue);
+    if (onTime) return confirmed(onTime, isDue);
     if (this.#past.failures > 0) {
       this.#past.failures--;
       this.#takeIdle(request);
-      return NEW_CALL;
+      return { during: readable.findLast((throttled) => !isDue(throttled)) };
     }
     const throttled = likeliest(request, preceding) ?? (this.#parallel ? undefined : readable[0]);
-    return throttled ? this.#confirm(throttled, isDue) : NEW_CALL;
+    return throttled ? confirmed(throttled, isDue) : NEW_CALL;
   }
 
-  #confirm(throttled: TrackedAttempt, isDue: IsDue): Placement {
-    return { retries: throttled, link: "confirmed", during: isDue(throttled) ? undefined : throttled };
-  }
-
-  #blame(request: TrackedAttempt, readable: TrackedAttempt[]): Placement {
-    const throttled = likeliest(request, readable)!;
-    if (request.at > this.#openingEndsAt) this.#past.provenHasty();
-    this.#claim(throttled, request, !this.#past.hasty);
-    return { retries: throttled, link: "inferred", during: throttled };
-  }
-
-  /** Another caller may have sent it. If the throttled one never comes back, it did not. */
-  #excuse(request: TrackedAttempt, readable: TrackedAttempt[]): Placement {
-    const announcesFirstAttempt = request.counter === 0 && this.#history?.announcesRetries;
-    const unsuspected = announcesFirstAttempt ? undefined : readable.find(({ suspect }) => !suspect);
+  #byTiming(
+    request: TrackedAttempt,
+    readable: TrackedAttempt[],
+    isDue: AttemptTest,
+    toleranceMs: number,
+  ): Placement {
+    const due = readable.filter(isDue);
+    // Without a hint the oldest throttle gives the longest gap; with one, any that is due will do.
+    const waiting = (due.every(({ wait }) => isHinted(wait!)) && due.find(onConnectionOf(request))) || due[0];
+    // A throttle of a later round may be some caller's last, so the first round's are settled before it.
+    const isOlder: AttemptTest = ({ wait }) =>
+      !waiting ||
+      (waiting.previous !== undefined && !waiting.early) ||
+      waiting.at > wait!.deadline - toleranceMs;
+    const retries =
+      this.#clearLatecomer(request, (throttled) => isDue(throttled) && isOlder(throttled)) ?? waiting;
+    if (retries) {
+      if (retries === waiting && wouldAccuse(request, retries) && this.#takeIdle(request)) return NEW_CALL;
+      if (canBeDisproved(retries, request)) this.#past.claim(retries, false);
+      return { retries, link: "inferred" };
+    }
+    if (!this.#takeIdle(request) && readable.length > 0 && !this.#history?.trusted)
+      return this.#blame(request, readable);
+    // Another caller may have sent it. If the throttled one never comes back, it did not.
+    const unsuspected = readable.find(({ suspect }) => !suspect);
     if (unsuspected) unsuspected.suspect = request;
     return { during: readable.at(-1) };
   }
 
+  #blame(request: TrackedAttempt, readable: TrackedAttempt[]): Placement {
+    const throttled = likeliest(request, readable)!;
+    if (!this.#past.hasty && !this.#mayBeLatecomer(request, throttled)) this.#past.proveHasty();
+    if (!this.#past.hasty || canBeDisproved(throttled, request))
+      this.#past.claim(throttled, !this.#past.hasty);
+    return { retries: throttled, link: "inferred", during: throttled };
+  }
+
+  #mayBeLatecomer(request: TrackedAttempt, throttled: TrackedAttempt): boolean {
+    const inOpening = request.at <= this.#openingEndsAt;
+    if (this.#past.firstRepeatAt < this.#openingEndsAt) {
+      // Callers that loop can turn up at any time, but not at one fixed gap after throttle upon throttle.
+      const gap = request.since - waitOf(throttled).at;
+      const chain = [throttled, throttled.previous, throttled.previous?.previous];
+      return inOpening || !chain.every((retry) => retry?.early && Math.abs(retry.gap - gap) < INSTANT_MS);
+    }
+    const silenceMs = this.#inFlight > 0 ? 0 : request.since - this.#lastAnswerAt;
+    const burstGapMs = request.since < request.at ? BURST_GAP_MS.connecting : BURST_GAP_MS.keptAlive;
+    return inOpening && (!this.#parallel || silenceMs < burstGapMs);
+  }
+
   /** One more request than callers, and on time: what was blamed as the retry was a new caller's first attempt. */
-  #clearLatecomer(request: TrackedAttempt, isDue: IsDue): TrackedAttempt | undefined {
+  #clearLatecomer(request: TrackedAttempt, fits: AttemptTest): TrackedAttempt | undefined {
     if (this.#history?.hasty) return undefined;
     return this.#reclaim(({ throttled, doubtful }) => {
-      if (!doubtful || !isDue(throttled)) return false;
+      if (!doubtful || !fits(throttled)) return false;
       const { at, deadline } = waitOf(throttled);
-      if (request.at > this.#lastDeadline + Math.max(LEAST_RETURN_SLACK_MS, deadline - at)) return false;
-      const pair = [throttled, throttled.next!];
-      return (
-        this.#parallel || (pair[0]!.connection !== pair[1]!.connection && pair.some(onConnectionOf(request)))
-      );
+      if (request.at > this.#lastDeadline + Math.max(RETURN_SLACK.ms, RETURN_SLACK.waits * (deadline - at)))
+        return false;
+      return this.#parallel || isSecondCaller(throttled, request);
     });
   }
 
-  #claim(throttled: TrackedAttempt, by: TrackedAttempt, doubtful: boolean): void {
-    const canBeDisproved = by.counter === 0 || by.callId !== throttled.callId;
-    if (!doubtful && !canBeDisproved) return;
-    if (this.#past.claims.push({ throttled, doubtful }) > MOST_CLAIMS) this.#past.claims.shift();
-  }
-
   #reclaim(fits: (claim: Claim) => boolean): TrackedAttempt | undefined {
-    const claims = this.#history?.claims ?? [];
-    const index = claims.findIndex(fits);
-    if (index < 0) return undefined;
-    this.#parallel = true;
-    return claims.splice(index, 1)[0]!.throttled;
+    const throttled = this.#history?.reclaim(fits);
+    if (throttled) this.#parallel = true;
+    return throttled;
   }
 
   #takeIdle(request: TrackedAttempt): boolean {
-    const idleSince = this.#history?.idleSince ?? [];
-    while (idleSince.length > 0 && idleSince[0]! < request.at - PATIENCE_MS) idleSince.shift();
-    if (idleSince.length === 0 || idleSince[0]! > request.since) return false;
-    idleSince.shift();
-    return true;
+    return this.#history?.takeIdle(request, request.at - PATIENCE_MS) ?? false;
   }
 }
 
-/** What only a group with parallel callers or doubtful retries needs; most groups are one request. */
-class History {
-  readonly idleSince: number[] = [];
-  claims: Claim[] = [];
-  failures = 0;
-  announcesRetries = false;
-  hasty = false;
-
-  provenHasty(): void {
-    if (!this.hasty) this.claims = this.claims.filter(({ throttled }) => throttled.next?.counter === 0);
-    this.hasty = true;
-  }
+function confirmed(throttled: TrackedAttempt, isDue: AttemptTest): Placement {
+  return { retries: throttled, link: "confirmed", during: isDue(throttled) ? undefined : throttled };
 }
 
-type IsDue = (throttled: TrackedAttempt) => boolean;
+/** Whether a later counter or id could show that the request was not this throttle's retry. */
+function canBeDisproved(throttled: TrackedAttempt, request: TrackedAttempt): boolean {
+  return request.counter === 0 || request.callId !== throttled.callId;
+}
 
-const isHintedAll = (attempts: TrackedAttempt[]): boolean => attempts.every(({ wait }) => isHinted(wait!));
+/** Callers that never overlapped show only by each coming back on a connection of its own. */
+function isSecondCaller(throttled: TrackedAttempt, request: TrackedAttempt): boolean {
+  const blamed = throttled.next!;
+  const keepsTheRhythm =
+    blamed.wait !== undefined && Math.abs(request.since - blamed.wait.at - blamed.gap) < INSTANT_MS;
+  return (
+    throttled.connection !== blamed.connection &&
+    [throttled, blamed].some(onConnectionOf(request)) &&
+    blamed.next?.connection !== request.connection &&
+    !keepsTheRhythm
+  );
+}
 
-const onConnectionOf =
-  ({ connection }: TrackedAttempt) =>
-  (other: TrackedAttempt): boolean =>
-    connection !== undefined && other.connection === connection;
+function onConnectionOf({ connection }: TrackedAttempt): AttemptTest {
+  return (other) => connection !== undefined && other.connection === connection;
+}
 
 /** With no deadline to miss, a link can still count towards a storm or a futile retry. */
 function wouldAccuse(request: TrackedAttempt, throttled: TrackedAttempt): boolean {
@@ -242,9 +263,4 @@ function likeliest(request: TrackedAttempt, running: TrackedAttempt[]): TrackedA
     waitOf(other).deadline < waitOf(best).deadline ? other : best,
   );
   return request.since - waitOf(latest).at < waitOf(soonest).deadline - request.at ? latest : soonest;
-}
-
-export function givenUpAt(wait: Wait): number {
-  if (!isHinted(wait)) return wait.at + PATIENCE_WITHOUT_HINT_MS;
-  return wait.deadline + PATIENCE_MS + 2 * (wait.deadline - wait.at);
 }

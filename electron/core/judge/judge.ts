@@ -10,9 +10,9 @@ import type {
 import type { Settings } from "../settings";
 import { AttemptLedger } from "./attempt-ledger";
 import { describeAttempt, explainFindings } from "./explain";
-import { givenUpAt, IdenticalCalls } from "./identical-calls";
+import { IdenticalCalls } from "./identical-calls";
 import { ScopeWatch } from "./scope-watch";
-import { isHinted, TrackedAttempt, type Wait } from "./tracked-attempt";
+import { givenUpAt, isHinted, TrackedAttempt, type Wait } from "./tracked-attempt";
 import type { Attempt, Finding, Severity } from "./types";
 
 type JudgeSettings = Pick<Settings, "toleranceMs" | "maxRetries">;
@@ -196,10 +196,8 @@ export class Judge {
 
   #abandon(calls: IdenticalCalls, isOver: (wait: Wait) => boolean): void {
     for (const throttled of calls.abandon(isOver)) {
-      const { suspect, previous, early } = throttled;
-      // A call that has waited properly before has simply run out of retries.
-      if (suspect && !suspect.previous && (!previous || early))
-        this.#ledger.link(throttled, suspect, "inferred", true);
+      const culprit = calls.culpritFor(throttled);
+      if (culprit) this.#ledger.link(throttled, culprit, "inferred", true);
       else this.#ledger.conclude(throttled, "gave-up");
     }
   }

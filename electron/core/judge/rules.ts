@@ -2,7 +2,7 @@ import { isHinted, type TrackedAttempt } from "./tracked-attempt";
 import type { Rule } from "./types";
 
 export const NEAR_INSTANT_MS = 120;
-const INSTANT_MS = 35;
+export const INSTANT_MS = 35;
 const FLAT_RUN = 3;
 
 /** The gaps before this retry and the ones leading up to it, oldest first, while no throttle gave a hint. */

@@ -87,3 +87,12 @@ export class TrackedAttempt {
 }
 
 export const isHinted = (wait: Wait): boolean => wait.throttle.waitMs !== undefined;
+
+/** How long an unretried throttle, or a caller that went quiet, is remembered. */
+export const PATIENCE_MS = 30_000;
+const PATIENCE_WITHOUT_HINT_MS = 120_000;
+
+export function givenUpAt(wait: Wait): number {
+  if (!isHinted(wait)) return wait.at + PATIENCE_WITHOUT_HINT_MS;
+  return wait.deadline + PATIENCE_MS + 2 * (wait.deadline - wait.at);
+}
