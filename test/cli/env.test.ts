@@ -21,7 +21,7 @@ test.for([
   ["pwsh", (env) => `${env} --shell powershell | Invoke-Expression`],
 ])("in %s, the documented line leads Node to a running proxy", async ([shell, apply], { skip }) => {
   skip(!has(shell));
-  const env = { RETRYSCOPE_HOME: `${scratchFolder()}/with space`, SHELL: `/bin/${shell}` };
+  const env = { RETRYSCOPE_HOME: `${scratchFolder()}/with space`, SHELL: shell };
   const { proxy } = await startCli(
     ["start", "--watch", "https://api.example.test/*", "--offline", "--failure-rate", "100"],
     { env },

@@ -24,7 +24,7 @@ export function demoCommands(preset: Preset): DemoCommand[] {
     throw new UserError(`The demo needs a preset with an "example" request, and ${preset.name} has none.`);
   const command = [process.execPath, storeFile("demo-client.cjs", demoClient)];
   const client = (title: string, manner: DemoPlan["manner"]): DemoCommand => {
-    const plan: DemoPlan = { ...example, manner, seconds: 13, retryAfter };
+    const plan: DemoPlan = { ...example, manner, seconds: 11, retryAfter };
     return {
       title,
       command,

@@ -77,7 +77,7 @@ async function spawnChild(
   try {
     // Windows would start cmd.exe for an unknown name, and tell us only when that ends.
     if (process.platform === "win32" && !shell && !/[\\/]/.test(program))
-      await which(program, { path: env["PATH"] });
+      which.sync(program, { path: env["PATH"] });
     const child = spawn(program, args, {
       cwd: folder || undefined,
       env,
@@ -101,10 +101,8 @@ export async function supervise(options: LaunchOptions, env: NodeJS.ProcessEnv):
   const ownGroup = !interactive && process.platform !== "win32";
   const mark = `RETRYSCOPE_LAUNCH_${randomBytes(8).toString("hex").toUpperCase()}`;
   // Listening first leaves no moment at which a signal would end us and not the command.
-  let started: ProcessTree | undefined;
-  const stopForwarding = onOutput
-    ? undefined
-    : forwardSignals((signal) => started?.signal(signal), !ownGroup);
+  // Node delivers signals on a later turn than the spawn event, by when `tree` exists.
+  const stopForwarding = onOutput ? undefined : forwardSignals((signal) => tree.signal(signal), !ownGroup);
   const child = await spawnChild(options, overlay(env, { [mark]: "1" }), ownGroup).catch((error: unknown) => {
     stopForwarding?.();
     throw error;
@@ -115,7 +113,6 @@ export async function supervise(options: LaunchOptions, env: NodeJS.ProcessEnv):
     { pid, isRunning: () => child.exitCode === null && child.signalCode === null },
     mark,
   );
-  started = tree;
   const stopGuarding = ownGroup ? guardGroup(pid) : undefined;
   const outputs = [child.stdout, child.stderr];
   if (onOutput) for (const output of outputs) output?.setEncoding("utf8").on("data", onOutput);

@@ -1,12 +1,10 @@
-import { createRequire } from "node:module";
 import { expect, test } from "vitest";
 import { demoCommands } from "../../../electron/engine/launch/demo";
 import { startTestCapture } from "../../support/capture";
-import { runThrough } from "./support";
+import { has } from "../../support/requirements";
+import { ELECTRON, runThrough } from "./support";
 
-const electron = createRequire(import.meta.url)("electron");
-
-test.concurrent.for(["openai", "anthropic", "github", "microsoft-graph"])(
+test.skipIf(!has(ELECTRON)).concurrent.for(["openai", "anthropic", "github", "microsoft-graph"])(
   "on %s only the hasty client earns findings, on Electron with no Node at hand",
   async (preset, { onTestFinished }) => {
     const settings = { presets: [preset], failureRate: 100, maxFaults: 1, retryAfter: 2 };
@@ -15,7 +13,7 @@ test.concurrent.for(["openai", "anthropic", "github", "microsoft-graph"])(
         const capture = await startTestCapture(settings, {}, onTestFinished);
         const { command, env } = demoCommands(capture.presets[0])[index];
         const brief = JSON.stringify({ ...JSON.parse(env.RETRYSCOPE_DEMO), seconds: 1 });
-        const run = await runThrough(capture, [electron, command[1]], {
+        const run = await runThrough(capture, [ELECTRON, command[1]], {
           env: { ...env, RETRYSCOPE_DEMO: brief, PATH: "" },
         });
         expect(run).toEqual({ code: 0, output: expect.stringContaining("call 1: 200") });

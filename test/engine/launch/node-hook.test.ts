@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { createServer } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { has } from "../../support/requirements";
 import { startUpstream } from "../../support/upstream";
-import { API, folderWith, runThrough, startCalmCapture, urlsSeenBy } from "./support";
+import { API, ELECTRON, folderWith, runThrough, startCalmCapture, urlsSeenBy } from "./support";
 
 const require = createRequire(import.meta.url);
 const library = (name) => `require(${JSON.stringify(require.resolve(name))})`;
@@ -32,97 +33,97 @@ const CLIENTS = {
   "a child process": `require("child_process").execFileSync(process.execPath, ["-e", "fetch('" + url + "')"])`,
 };
 
-describe.each([
-  ["Node", () => process.execPath],
-  ["Electron's Node", () => require("electron")],
-])("%s", (_name, program) => {
-  function run(capture, script, env = {}) {
-    const folder = folderWith({ "app.mjs": PRELUDE + script, "own.cjs": `console.log("own preload")` });
-    return runThrough(capture, [program(), "app.mjs"], {
-      folder,
-      env: { ELECTRON_RUN_AS_NODE: "1", ...env },
+describe.each([["Node", process.execPath], ...(has(ELECTRON) ? [["Electron's Node", ELECTRON]] : [])])(
+  "%s",
+  (_name, program) => {
+    function run(capture, script, env = {}) {
+      const folder = folderWith({ "app.mjs": PRELUDE + script, "own.cjs": `console.log("own preload")` });
+      return runThrough(capture, [program, "app.mjs"], {
+        folder,
+        env: { ELECTRON_RUN_AS_NODE: "1", ...env },
+      });
+    }
+
+    test("every kind of client reaches the proxy, once", async () => {
+      const capture = await startCalmCapture();
+      const urls = Object.keys(CLIENTS).map((name) => `${API}/${name.replace(/\W+/g, "-")}`);
+      const script = Object.values(CLIENTS).map(
+        (client, index) => `{ const url = "${urls[index]}"; ${client}; }`,
+      );
+      expect(await run(capture, script.join("\n"))).toEqual({ code: 0, output: "" });
+      expect(urlsSeenBy(capture)).toEqual(urls);
     });
-  }
 
-  test("every kind of client reaches the proxy, once", async () => {
-    const capture = await startCalmCapture();
-    const urls = Object.keys(CLIENTS).map((name) => `${API}/${name.replace(/\W+/g, "-")}`);
-    const script = Object.values(CLIENTS).map(
-      (client, index) => `{ const url = "${urls[index]}"; ${client}; }`,
-    );
-    expect(await run(capture, script.join("\n"))).toEqual({ code: 0, output: "" });
-    expect(urlsSeenBy(capture)).toEqual(urls);
-  });
+    test("watching every local port takes in HTTP, but neither a database nor the proxy itself", async () => {
+      const database = createServer((socket) => socket.end("the server speaks first"));
+      await once(database.listen(0, "127.0.0.1"), "listening");
+      onTestFinished(() => void database.close());
+      const { url } = await startUpstream((_request, response) => response.end(), {
+        secure: false,
+        host: "127.0.0.1",
+      });
+      const capture = await startCalmCapture({ watch: ["127.0.0.1:*"], offline: false });
 
-  test("watching every local port takes in HTTP, but neither a database nor the proxy itself", async () => {
-    const database = createServer((socket) => socket.end("the server speaks first"));
-    await once(database.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => void database.close());
-    const { url } = await startUpstream((_request, response) => response.end(), {
-      secure: false,
-      host: "127.0.0.1",
-    });
-    const capture = await startCalmCapture({ watch: ["127.0.0.1:*"], offline: false });
-
-    const { output } = await run(
-      capture,
-      `await fetch("${url}/fetch"); await get("${url}/http"); await ${library("axios")}.get("${url}/axios");
+      const { output } = await run(
+        capture,
+        `await fetch("${url}/fetch"); await get("${url}/http"); await ${library("axios")}.get("${url}/axios");
       require("net").connect(${database.address().port}, "127.0.0.1").pipe(process.stdout);`,
-    );
-    expect(output).toContain("the server speaks first");
-    expect(urlsSeenBy(capture)).toEqual([`${url}/fetch`, `${url}/http`, `${url}/axios`]);
-  });
+      );
+      expect(output).toContain("the server speaks first");
+      expect(urlsSeenBy(capture)).toEqual([`${url}/fetch`, `${url}/http`, `${url}/axios`]);
+    });
 
-  test("a running app follows changes to the watched list", async () => {
-    const capture = await startCalmCapture();
-    const control = await startUpstream(
-      (_request, response) =>
-        void capture.update({ watch: ["https://later.test/*"] }).then(() => response.end()),
-      { secure: false },
-    );
-    await run(
-      capture,
-      `await fetch("${API}/first"); await fetch("${control.url}"); await fetch("https://later.test/second")`,
-    );
-    expect(urlsSeenBy(capture)).toEqual([`${API}/first`, "https://later.test/second"]);
-  });
+    test("a running app follows changes to the watched list", async () => {
+      const capture = await startCalmCapture();
+      const control = await startUpstream(
+        (_request, response) =>
+          void capture.update({ watch: ["https://later.test/*"] }).then(() => response.end()),
+        { secure: false },
+      );
+      await run(
+        capture,
+        `await fetch("${API}/first"); await fetch("${control.url}"); await fetch("https://later.test/second")`,
+      );
+      expect(urlsSeenBy(capture)).toEqual([`${API}/first`, "https://later.test/second"]);
+    });
 
-  test("an unwatched host is left alone, and named in a notice", async () => {
-    const capture = await startCalmCapture();
-    const { output } = await run(
-      capture,
-      `const lookup = (host, options, done) => setTimeout(done, 300, new Error("looked up " + host));
+    test("an unwatched host is left alone, and named in a notice", async () => {
+      const capture = await startCalmCapture();
+      const { output } = await run(
+        capture,
+        `const lookup = (host, options, done) => setTimeout(done, 300, new Error("looked up " + host));
       await get("https://other.test/", { lookup }).catch(({ message }) => console.log(message))`,
-    );
-    expect(output).toBe("looked up other.test\n");
-    await expect
-      .poll(() => capture.session.state.notices())
-      .toMatchObject([{ kind: "unwatched", host: "other.test" }]);
-  });
-
-  test("NODE_USE_ENV_PROXY does not make a request pass twice", async () => {
-    const capture = await startCalmCapture();
-    await run(capture, `await fetch("${API}/a"); await get("${API}/b")`, { NODE_USE_ENV_PROXY: "1" });
-    expect(urlsSeenBy(capture)).toEqual([`${API}/a`, `${API}/b`]);
-  });
-
-  test("the user's own NODE_OPTIONS still apply", async () => {
-    const capture = await startCalmCapture();
-    const { output } = await run(capture, `await fetch("${API}/a")`, {
-      NODE_OPTIONS: `--require "./own.cjs"`,
+      );
+      expect(output).toBe("looked up other.test\n");
+      await expect
+        .poll(() => capture.session.state.notices())
+        .toMatchObject([{ kind: "unwatched", host: "other.test" }]);
     });
-    expect(output).toBe("own preload\n");
-    expect(urlsSeenBy(capture)).toEqual([`${API}/a`]);
-  });
 
-  test("once the capture has stopped, requests fail rather than reach the real API", async () => {
-    const upstream = await startUpstream((_request, response) => response.end());
-    const capture = await startCalmCapture(upstream.settings);
-    await capture.stop();
-    const script = `await fetch("${upstream.url}").catch(({ cause }) => console.log(cause.code))`;
-    expect(await run(capture, script, { NODE_EXTRA_CA_CERTS: upstream.caFile })).toEqual({
-      code: 0,
-      output: "ECONNREFUSED\n",
+    test("NODE_USE_ENV_PROXY does not make a request pass twice", async () => {
+      const capture = await startCalmCapture();
+      await run(capture, `await fetch("${API}/a"); await get("${API}/b")`, { NODE_USE_ENV_PROXY: "1" });
+      expect(urlsSeenBy(capture)).toEqual([`${API}/a`, `${API}/b`]);
     });
-  });
-});
+
+    test("the user's own NODE_OPTIONS still apply", async () => {
+      const capture = await startCalmCapture();
+      const { output } = await run(capture, `await fetch("${API}/a")`, {
+        NODE_OPTIONS: `--require "./own.cjs"`,
+      });
+      expect(output).toBe("own preload\n");
+      expect(urlsSeenBy(capture)).toEqual([`${API}/a`]);
+    });
+
+    test("once the capture has stopped, requests fail rather than reach the real API", async () => {
+      const upstream = await startUpstream((_request, response) => response.end());
+      const capture = await startCalmCapture(upstream.settings);
+      await capture.stop();
+      const script = `await fetch("${upstream.url}").catch(({ cause }) => console.log(cause.code))`;
+      expect(await run(capture, script, { NODE_EXTRA_CA_CERTS: upstream.caFile })).toEqual({
+        code: 0,
+        output: "ECONNREFUSED\n",
+      });
+    });
+  },
+);

@@ -1,4 +1,5 @@
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { launch } from "../../../electron/engine/launch/process";
 import { startTestCapture } from "../../support/capture";
@@ -7,6 +8,11 @@ import { startTestCapture } from "../../support/capture";
 const root = path.join(process.env.RETRYSCOPE_HOME, "o'brien data");
 mkdirSync(root);
 process.env.RETRYSCOPE_HOME = root;
+
+/** `npm test` names the runtime. Without that, the `electron` package would try to download one. */
+export const ELECTRON = process.env.ELECTRON_OVERRIDE_DIST_PATH
+  ? createRequire(import.meta.url)("electron")
+  : "electron-runtime";
 
 export const API = "https://api.example.test";
 

@@ -29,7 +29,7 @@ test.for([
     const folder = folderWith({ typed: `curl -s ${API}/typed; echo $OWN > result; exit\n` });
     // Stands in for the window: it gives the shell a terminal, and types into it.
     const types = `mkdir -p ~/.config/fish ~/.local/share/fish/generated_completions; cp ~/config.fish ~/.config/fish
-export program="$2" script="$3"; SHELL=/bin/sh exec script -qec 'SHELL=${shell} exec "$program" "$script"' /dev/null < typed`;
+export shell="$SHELL" program="$2" script="$3"; SHELL=/bin/sh exec script -qec 'SHELL=$shell exec "$program" "$script"' /dev/null < typed`;
     const env = {
       HOME: home,
       XDG_CONFIG_HOME: "",
@@ -71,7 +71,7 @@ test("the script that macOS opens is executable", async () => {
     "darwin",
   );
   expect(command.slice(0, 3)).toEqual(["open", "-a", "Terminal"]);
-  expect((await execa(command[3])).stdout).toContain(`${folder}\nit's set`);
+  expect((await execa(command[3], [])).stdout).toContain(`${folder}\nit's set`);
 });
 
 test.skipIf(!has("pwsh"))("PowerShell understands the command for Windows", async () => {

@@ -1,21 +1,25 @@
 /* One of the demo's two apps. It knows nothing of the proxy: the same hook as in any launched app leads it there. */
-import type { IncomingMessage } from "node:http";
+import { type IncomingMessage, request as plainRequest } from "node:http";
 import { request } from "node:https";
-import { request as plainRequest } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DemoPlan } from "../demo";
 // A packaged Electron may ignore NODE_OPTIONS and NODE_EXTRA_CA_CERTS, so the hook is built in, and `ca` given below.
 import "./node-hook";
 
 const MAX_RETRIES = 8;
+/** Each worker has a key of its own, so that a throttle of one asks nothing of the others. */
+const WORKERS = 3;
+const STAGGER_MS = 450;
 const plan = JSON.parse(process.env["RETRYSCOPE_DEMO"] ?? "") as DemoPlan;
 
-function send(call: number): Promise<IncomingMessage> {
+let calls = 0;
+
+function send(call: number, worker: number): Promise<IncomingMessage> {
   const url = new URL(plan.url);
   url.searchParams.set(plan.manner, String(call));
   const body = plan.body === undefined ? undefined : JSON.stringify(plan.body);
   const headers = {
-    authorization: `Bearer demo-${plan.manner}-made-up-key`,
+    authorization: `Bearer demo-${plan.manner}-made-up-key-${worker}`,
     "user-agent": `retryscope-demo-${plan.manner}`,
     ...(body && { "content-type": "application/json" }),
   };
@@ -47,7 +51,7 @@ function askedMs({ headers }: IncomingMessage): number | undefined {
 
 /** The hasty client makes the commonest mistake: a backoff of its own that never looks at the response. */
 function waitMs(response: IncomingMessage, retry: number): number {
-  if (plan.manner === "hasty") return 400 * 2 ** retry;
+  if (plan.manner === "hasty") return Math.min(400 * 2 ** retry, 2000) + Math.random() * 150;
   return Math.max(0, askedMs(response) ?? plan.retryAfter * 1000 * 2 ** retry) + 50 + Math.random() * 200;
 }
 
@@ -56,26 +60,27 @@ function isThrottle(response: IncomingMessage): boolean {
   return status === 429 || status >= 500 || (status >= 400 && askedMs(response) !== undefined);
 }
 
-async function makeCall(call: number): Promise<void> {
-  let response = await send(call);
+async function makeCall(call: number, worker: number): Promise<void> {
+  let response = await send(call, worker);
   for (let retry = 0; isThrottle(response) && retry < MAX_RETRIES; retry++) {
     const wait = waitMs(response, retry);
     console.log(`call ${call}: ${response.statusCode}, retrying in ${(wait / 1000).toFixed(1)} s`);
     await sleep(wait);
-    response = await send(call);
+    response = await send(call, worker);
   }
   console.log(`call ${call}: ${response.statusCode} ${response.statusMessage}`);
 }
 
-async function makeCalls(): Promise<void> {
+async function work(worker: number): Promise<void> {
   const end = performance.now() + plan.seconds * 1000;
-  for (let call = 1; performance.now() < end; call++) {
-    await makeCall(call);
+  await sleep(worker * STAGGER_MS);
+  while (performance.now() < end) {
+    await makeCall(++calls, worker);
     await sleep(150 + Math.random() * 200);
   }
 }
 
-makeCalls().catch((error: Error) => {
+Promise.all(Array.from({ length: WORKERS }, (_, worker) => work(worker))).catch((error: Error) => {
   console.error(`The demo ends here: ${error.message}`);
   process.exitCode = 1;
 });
