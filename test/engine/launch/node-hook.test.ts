@@ -91,13 +91,11 @@ describe.each([["Node", process.execPath], ...(has(ELECTRON) ? [["Electron's Nod
       const capture = await startCalmCapture();
       const { output } = await run(
         capture,
-        `const lookup = (host, options, done) => setTimeout(done, 300, new Error("looked up " + host));
+        `const lookup = (host, options, done) => setImmediate(done, new Error("looked up " + host));
       await get("https://other.test/", { lookup }).catch(({ message }) => console.log(message))`,
       );
       expect(output).toBe("looked up other.test\n");
-      await expect
-        .poll(() => capture.session.state.notices())
-        .toMatchObject([{ kind: "unwatched", host: "other.test" }]);
+      expect(capture.session.state.notices()).toMatchObject([{ kind: "unwatched", host: "other.test" }]);
     });
 
     test("NODE_USE_ENV_PROXY does not make a request pass twice", async () => {

@@ -20,6 +20,7 @@ interface Destination {
 /** Options that only HTTP clients pass: node:http's agents, anything with ALPN, and undici. */
 const HTTP_CLIENT_OPTIONS = ["_agentKey", "ALPNProtocols", "highWaterMark"];
 const PORT_NOBODY_NAMES = 1;
+const REPORT_TIMEOUT_MS = 1000;
 const MAX_REPORTED_HOSTS = 100;
 
 /** Both functions take `(options)` or `(port, host, options)`, then a listener. */
@@ -80,7 +81,9 @@ function install(proxyUrl: URL, env: NodeJS.ProcessEnv): void {
     const query = encodeURIComponent(authority("https", host, port));
     const headers = `Host: ${proxyUrl.host}\r\nContent-Length: 0\r\nConnection: close`;
     const socket = dialProxy(new net.Socket()).on("error", () => {});
-    socket.resume().unref().write(`POST /.retryscope/unwatched?host=${query} HTTP/1.1\r\n${headers}\r\n\r\n`);
+    // The app stays alive for the reply, or a short run would end before the proxy has read this.
+    socket.setTimeout(REPORT_TIMEOUT_MS, () => socket.destroy());
+    socket.resume().write(`POST /.retryscope/unwatched?host=${query} HTTP/1.1\r\n${headers}\r\n\r\n`);
   }
 
   /** NODE_EXTRA_CA_CERTS does not reach a client that lists its own CAs. */
