@@ -7,7 +7,7 @@ export function ensureDependencies() {
   if (matchesLockFile(root)) return;
   console.error("Installing dependencies...");
   // The error level hides warnings that Electron's installer would rather have Node 22.
-  if (!run(["npm ci --include=dev --ignore-scripts --loglevel=error"], { shell: true })) {
+  if (!run(["npm ci --global=false --include=dev --ignore-scripts --loglevel=error"], { shell: true })) {
     fail("`npm ci` failed; its output is above.");
   }
 }
