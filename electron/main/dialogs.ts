@@ -1,13 +1,11 @@
-import { createWriteStream } from "node:fs";
 import path from "node:path";
-import { pipeline } from "node:stream/promises";
 import { dialog, type BrowserWindow, type FileFilter } from "electron";
 import { FORMAT_LABELS } from "../core/report/format-labels";
 import { REPORT_FORMATS, type ReportFormat } from "../core/report/types";
 import { messageOf } from "../core/user-error";
 import { parseDownload } from "../engine/inspector/inputs";
 import type { Inspector } from "../engine/inspector/inspector";
-import { formatOfFile } from "../engine/reports/write";
+import { formatOfFile, writeChunks } from "../engine/reports/write";
 
 function reportFilters(first: ReportFormat): FileFilter[] {
   const formats = new Set([first, ...REPORT_FORMATS]);
@@ -30,7 +28,7 @@ export async function saveDownload(
   const { chunks } = await inspector.download(
     asked.kind === "ca" ? asked : { ...asked, format: formatOfFile(file) },
   );
-  await pipeline(chunks, createWriteStream(file));
+  await writeChunks(file, chunks);
   return path.basename(file);
 }
 

@@ -1,4 +1,5 @@
 import type { Commands } from "../../core/contract";
+import { commandTitle } from "../../core/report/command-title";
 import { messageOf, UserError } from "../../core/user-error";
 import { runAudit } from "../audit/audit";
 import { existingFolder } from "./processes";
@@ -19,7 +20,7 @@ export class AuditControl {
     const state = this.#state;
     const abort = new AbortController();
     state.dismiss("audit");
-    state.set({ audit: { command: input.command, running: true, scenarios: [] } });
+    state.set({ audit: { command: commandTitle(input.command), running: true, scenarios: [] } });
     const done = runAudit({
       ...input,
       folder,

@@ -1,6 +1,6 @@
 import { patchSettings, type Settings } from "../../core/settings";
-import { messageOf, UserError } from "../../core/user-error";
-import { loadCa, renewCa } from "../ca";
+import { UserError } from "../../core/user-error";
+import { CaError, renewCa } from "../ca";
 import { Capture } from "../capture/capture";
 import type { Preferences } from "./preferences";
 import type { PresetCatalog } from "./preset-catalog";
@@ -50,7 +50,6 @@ export class CaptureControl {
     if (this.#capture) return this.#capture;
     const { state, catalog, viewer } = this.#parts;
     const settings = { ...this.#chosen, ...overrides };
-    await loadCa().catch((error: unknown) => this.#fail({ remedy: "renew-ca", message: messageOf(error) }));
     const capture = await Capture.start({
       settings,
       title,
@@ -59,6 +58,7 @@ export class CaptureControl {
       onTraffic: () => viewer.noteTraffic(),
       onProblem: (problem) => state.report(problem),
     }).catch((error: unknown) => {
+      if (error instanceof CaError) this.#fail({ remedy: "renew-ca", message: error.message });
       if (!isPortInUse(error)) throw error;
       this.#fail({ remedy: "free-port", message: `Port ${settings.port} is in use by another program.` });
     });
@@ -66,7 +66,7 @@ export class CaptureControl {
     this.#overrides = overrides;
     state.dismiss("start");
     state.set({ settings });
-    this.#announce(capture, demo, title);
+    this.#announce(capture, demo);
     return capture;
   }
 
@@ -100,7 +100,7 @@ export class CaptureControl {
     const overrides = { ...Object.fromEntries(kept), ...pinned };
     const settings = { ...chosen, ...overrides };
     const { port: _onlyAtStart, ...live } = settings;
-    await this.#capture?.update(live, catalog.presets(settings.presets));
+    await this.#capture?.update(live, patch.presets && catalog.presets(settings.presets));
     this.#chosen = chosen;
     this.#overrides = overrides;
     if (remember) preferences.rememberSettings(patch);
@@ -134,9 +134,10 @@ export class CaptureControl {
     };
   }
 
-  #announce({ proxy, caFile, session }: Capture, demo: boolean, title = "Capture"): void {
+  #announce(capture: Capture, demo: boolean): void {
+    const { proxy, caFile, session } = capture;
     this.#parts.state.set({ capture: { proxy, caFile, session: session.id, demo } });
-    this.#parts.viewer.beginLive(session, title);
+    this.#parts.viewer.beginLive(session, () => capture.now);
   }
 
   /** Shows the failure with its remedy, and rejects with the same message. */

@@ -1,10 +1,11 @@
 import type { CommandLine, Shell } from "../../core/contract";
+import { commandTitle } from "../../core/report/command-title";
 import { DEFAULT_SETTINGS, type Settings } from "../../core/settings";
 import { UserError } from "../../core/user-error";
 import type { Capture } from "../capture/capture";
 import { openBrowser } from "../launch/browser";
 import { demoCommands } from "../launch/demo";
-import { formatEnvironment, launchEnvironment } from "../launch/environment";
+import { formatEnvironment, launchEnvironment, type LaunchTarget } from "../launch/environment";
 import { launch } from "../launch/process";
 import { openTerminal } from "../launch/terminal";
 import type { CaptureControl } from "./capture-control";
@@ -43,9 +44,9 @@ export class Connector {
     const capture = await this.#control.start({ title: "Demo", overrides, demo: true });
     const clients = await Promise.all(
       capture.presets
-        .flatMap(demoCommands)
+        .flatMap((preset) => demoCommands(preset))
         .map(({ title, command, env }) =>
-          this.processes.add({ title, command: title, folder: "" }, (onOutput) =>
+          this.processes.add({ title, command: "", folder: "" }, (onOutput) =>
             launch(capture.target, { command, env, onOutput }),
           ),
         ),
@@ -55,34 +56,39 @@ export class Connector {
 
   async runCommand(line: CommandLine): Promise<void> {
     const folder = await existingFolder(line.folder);
-    const { target } = await this.startCapture();
-    await this.processes.add({ ...line, title: line.command }, (onOutput) =>
+    const target = await this.#target();
+    await this.processes.add({ ...line, title: commandTitle(line.command) }, (onOutput) =>
       launch(target, { command: line.command, folder, onOutput }),
     );
   }
 
   async openTerminal(typedFolder: string): Promise<void> {
     const folder = await existingFolder(typedFolder);
-    await openTerminal((await this.startCapture()).target, folder);
+    await openTerminal(await this.#target(), folder);
   }
 
   async openBrowser(): Promise<void> {
-    const { target } = await this.startCapture();
+    const target = await this.#target();
     await this.processes.add({ title: "Browser", command: "", folder: "" }, () => openBrowser(target));
   }
 
   async environment(shell: Shell): Promise<string> {
-    return formatEnvironment(await launchEnvironment((await this.startCapture()).target), shell);
+    return formatEnvironment(await launchEnvironment(await this.#target()), shell);
   }
 
   /** A capture for the user's own app, which the demo's is not. */
-  async startCapture(overrides?: Partial<Settings>): Promise<Capture> {
+  async startCapture(overrides?: Partial<Settings>): Promise<void> {
     if (this.#state.current.capture?.demo) await this.stopCapture();
-    return this.#control.start({ overrides });
+    await this.#control.start({ overrides });
   }
 
   /** What was launched through the proxy cannot work without it, so it ends too. */
   async stopCapture(): Promise<void> {
     await Promise.all([this.processes.stopAll(), this.#control.stop()]);
+  }
+
+  async #target(): Promise<LaunchTarget> {
+    await this.startCapture();
+    return this.#control.running.target;
   }
 }

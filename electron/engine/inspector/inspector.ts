@@ -57,8 +57,8 @@ export class Inspector {
   readonly #handlers: Handlers = {
     getState: () => this.#state.current,
     updateSettings: (patch) => this.#inTurn(() => this.#control.update(patch)),
-    startCapture: () => this.#inTurn(async () => void (await this.#connector.startCapture())),
-    startOnFreePort: () => this.#inTurn(async () => void (await this.#connector.startCapture({ port: 0 }))),
+    startCapture: () => this.#inTurn(() => this.#connector.startCapture()),
+    startOnFreePort: () => this.#inTurn(() => this.#connector.startCapture({ port: 0 })),
     stopCapture: () => this.#inTurn(() => this.#connector.stopCapture()),
     clear: () => this.#inTurn(() => this.#control.clear()),
     throttleNext: ({ count }) => this.#control.running.throttleNext(count),
@@ -83,8 +83,7 @@ export class Inspector {
     listScenarios: () =>
       this.#catalog
         .presets(this.#state.current.settings.presets.slice(0, 1))
-        .flatMap((preset) => listScenarios(preset))
-        .map(({ id, title }) => ({ id, title })),
+        .flatMap((preset) => listScenarios(preset)),
 
     listSessions: () => listSessions(),
     openSession: ({ id }) => this.#viewer.open(id),

@@ -3,6 +3,7 @@ import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import type { CommandLine } from "../../core/contract";
+import { commandTitle } from "../../core/report/command-title";
 import { DEFAULT_SETTINGS, patchSettings, type Settings } from "../../core/settings";
 import { messageOf } from "../../core/user-error";
 import { homeFolder, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../paths";
@@ -10,8 +11,6 @@ import { homeFolder, OWNER_ONLY_FILE, OWNER_ONLY_FOLDER } from "../paths";
 const FORMAT = "retryscope-preferences";
 const VERSION = 1;
 const RECENT_COMMANDS = 10;
-const MAY_HOLD_SECRET =
-  /(key|token|secret|passw\w*|authorization|cookie)["']?[=:\s]|:\/\/[^/\s]+@|\s(-u|--user)\s|\bsk-/i;
 
 export const FIRST_SETTINGS: Settings = { ...DEFAULT_SETTINGS, presets: ["openai"] };
 
@@ -79,7 +78,8 @@ export class Preferences {
   }
 
   async #write(): Promise<void> {
-    const recentCommands = this.recentCommands.filter(({ command }) => !MAY_HOLD_SECRET.test(command));
+    // A command that holds a credential is remembered until the window closes, and no longer.
+    const recentCommands = this.recentCommands.filter(({ command }) => commandTitle(command) === command);
     const saved = { format: FORMAT, version: VERSION, settings: this.settings, recentCommands };
     await mkdir(path.dirname(this.#file), OWNER_ONLY_FOLDER);
     await writeFileAtomic(this.#file, `${JSON.stringify(saved, null, 2)}\n`, {

@@ -8,7 +8,7 @@ export class SharedState {
   #state: AppState;
   #changes: Partial<AppState> | undefined;
   #traffic = false;
-  #pause: NodeJS.Timeout | undefined;
+  #scheduled = false;
   readonly #listeners = new Set<(event: AppEvent) => void>();
 
   constructor(state: AppState) {
@@ -58,8 +58,10 @@ export class SharedState {
   }
 
   #schedule(delayMs = 0): void {
-    this.#pause ??= setTimeout(() => {
-      this.#pause = undefined;
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    setTimeout(() => {
+      this.#scheduled = false;
       if (this.flush()) this.#schedule(BATCH_MS);
     }, delayMs).unref();
   }

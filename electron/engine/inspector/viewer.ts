@@ -6,14 +6,14 @@ import type { Cursor } from "../../core/session/types";
 import { UserError } from "../../core/user-error";
 import { openTraffic } from "../har/open-traffic";
 import type { Session } from "../sessions/session";
-import { deleteSession, listSessions, openSession, renameSession, sessionFile } from "../sessions/store";
+import { deleteSession, describeSession, openSession, renameSession, sessionFile } from "../sessions/store";
 import type { SharedState } from "./shared-state";
 
 /** Which session the UI shows: the one being captured, or a stored or imported one. */
 export class Viewer {
   readonly #state: SharedState;
   #shown: Session | undefined;
-  #live: { session: Session; name: string } | undefined;
+  #live: { session: Session; name: string; now: () => number } | undefined;
 
   constructor(state: SharedState) {
     this.#state = state;
@@ -24,8 +24,9 @@ export class Viewer {
     return this.#shown;
   }
 
-  beginLive(session: Session, name: string): void {
-    this.#live = { session, name };
+  beginLive(session: Session, now: () => number): void {
+    const name = session.state.header.title ?? "Capture";
+    this.#live = { session, name, now };
     this.#show(session, name);
   }
 
@@ -48,15 +49,14 @@ export class Viewer {
   sync(id: string, cursor: Cursor): SessionUpdate | null {
     if (this.#shown?.id !== id) return null;
     const { state } = this.#shown;
-    const live = this.#shown === this.#live?.session;
-    const now = live ? Math.max(state.now, Date.now() - state.header.startedAt) : state.now;
-    return { ...state.read(cursor), now };
+    return { ...state.read(cursor), now: this.#shown === this.#live?.session ? this.#live.now() : state.now };
   }
 
   async open(id: string): Promise<void> {
     if (this.#live?.session.id === id) return this.#show(this.#live.session, this.#live.name);
-    const name = (await listSessions()).find((session) => session.id === id)?.name ?? id;
-    await this.#load(name, (onProgress) => openSession(sessionFile(id), onProgress));
+    const info = await describeSession(sessionFile(id));
+    if (!info) throw new UserError("That session has been deleted.");
+    await this.#load(info.name, (onProgress) => openSession(sessionFile(id), onProgress));
   }
 
   openFile(file: string, name: string): Promise<void> {
