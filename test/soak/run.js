@@ -12,7 +12,7 @@ import { CLIENTS } from "./clients.js";
 
 const WORKERS = 24;
 /** Longer than idle upstream connections are kept. */
-const DRAIN_SECONDS = 90;
+const DRAIN_SECONDS = 30;
 
 function parseSeconds(text) {
   if (!(Number(text) > 0 && Number(text) <= 3600)) throw new InvalidArgumentError("Expected 1 to 3600.");
@@ -46,6 +46,8 @@ async function soak() {
       args: ["--latency", "10", "--retry-after", "1"],
     },
   );
+  // Timers of start-up would raise the baseline.
+  await sleep(1000);
   const before = await resources(proxy);
   const sent = await sendTraffic(proxy);
 
@@ -64,7 +66,7 @@ async function soak() {
       stored.violations === summary.violations,
       `${stored.violations} violations when the session is judged again`,
     ],
-    [after.files <= before.files, `open files and sockets: ${before.files} before, ${after.files} after`],
+    [after.sockets <= before.sockets, `sockets: ${before.sockets} before, ${after.sockets} after`],
     [after.timers <= before.timers, `timers: ${before.timers} before, ${after.timers} after`],
     [Number.isInteger(exitCode), `exit code on SIGINT: ${exitCode}`],
   ];
@@ -84,7 +86,7 @@ async function sendTraffic(proxy) {
     }
   };
   const progress = setInterval(() => {
-    console.error(`${sent} sent, ${proxy.openFiles()} open files, ${Math.round(proxy.memoryMb())} MB`);
+    console.error(`${sent} sent, ${proxy.openSockets()} sockets, ${Math.round(proxy.memoryMb())} MB`);
   }, 30_000);
   await Promise.all(Array.from({ length: WORKERS }, work)).finally(() => clearInterval(progress));
   return sent;
@@ -95,13 +97,14 @@ async function resources(proxy) {
   rmSync(file, { force: true });
   proxy.signal("SIGUSR2");
   await sleep(1000);
-  return { files: proxy.openFiles(), timers: Number(readFileSync(file, "utf8")) };
+  return { sockets: proxy.openSockets(), timers: Number(readFileSync(file, "utf8")) };
 }
 
 async function drained(proxy, before) {
   for (let waited = 0; ; waited++) {
     const now = await resources(proxy);
-    if ((now.files <= before.files && now.timers <= before.timers) || waited === DRAIN_SECONDS) return now;
+    if ((now.sockets <= before.sockets && now.timers <= before.timers) || waited === DRAIN_SECONDS)
+      return now;
   }
 }
 

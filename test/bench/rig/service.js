@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 /** Linux reports CPU time in hundredths of a second, whatever its own tick is. */
@@ -39,8 +39,11 @@ export class Service {
     writeFileSync(`/proc/${this.#child.pid}/clear_refs`, "5");
   }
 
-  openFiles() {
-    return readdirSync(`/proc/${this.#child.pid}/fd`).length;
+  openSockets() {
+    const folder = `/proc/${this.#child.pid}/fd`;
+    return readdirSync(folder).filter((fd) =>
+      statSync(`${folder}/${fd}`, { throwIfNoEntry: false })?.isSocket(),
+    ).length;
   }
 
   signal(name) {

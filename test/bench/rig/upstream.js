@@ -60,6 +60,9 @@ const full = http2.createSecureServer(
   },
 );
 
+// As real APIs do. A session with a stream still open outlives this, so a leak still shows.
+full.on("session", (session) => session.setTimeout(5000, () => session.close()));
+
 await Promise.all([cheap, full].map((server) => once(server.listen(0, "127.0.0.1"), "listening")));
 const originOf = (server) => `https://localhost:${server.address().port}`;
 console.log(JSON.stringify({ cheap: originOf(cheap), full: originOf(full) }));
