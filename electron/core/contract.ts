@@ -127,8 +127,6 @@ export interface Commands {
   /** `null` when that session is no longer the one shown. Call it after a `traffic` event. */
   sync(input: { session: string; cursor: Cursor }): SessionUpdate | null;
   getExchange(input: { id: number; reveal?: boolean }): ExchangeDetail;
-  /** Adds the preset that watches a host, or else the host itself, to what is watched. */
-  watchHost(input: { host: string }): void;
 
   /** These start a capture if none is running. The demo's is offline, and leaves the saved settings alone. */
   runDemo(): void;

@@ -108,12 +108,6 @@ export class CaptureControl {
     return settings;
   }
 
-  async watchHost(host: string): Promise<void> {
-    const { presets, watch } = this.#parts.state.current.settings;
-    const reference = this.#parts.catalog.referenceForHost(host);
-    await this.update(reference ? { presets: [...presets, reference] } : { watch: [...watch, host] });
-  }
-
   async renewCa(): Promise<void> {
     await renewCa();
     this.#parts.state.dismiss("start");

@@ -30,7 +30,6 @@ const INPUTS: { [Name in CommandName]: z.ZodType<InputOf<Name>> } = {
     cursor: z.object({ rows: feedCursor, attempts: feedCursor, budgets: count }),
   }),
   getExchange: z.object({ id: count, reveal: z.boolean().optional() }),
-  watchHost: z.object({ host: z.string().regex(/^[\w.:[\]-]+$/, "expected a host name") }),
   runDemo: none,
   runCommand: commandLine,
   openTerminal: z.object({ folder: text }),

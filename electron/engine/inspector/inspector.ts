@@ -68,7 +68,6 @@ export class Inspector {
 
     sync: ({ session, cursor }) => this.#viewer.sync(session, cursor),
     getExchange: ({ id, reveal }) => this.#viewer.session.detail(id, reveal),
-    watchHost: ({ host }) => this.#inTurn(() => this.#control.watchHost(host)),
 
     runDemo: () => this.#inTurn(() => this.#runDemo()),
     runCommand: (line) => this.#inTurn(() => this.#connector.runCommand(this.#remember(line))),

@@ -1,6 +1,5 @@
 import type { PresetInfo } from "../../core/contract";
 import type { Preset } from "../../core/presets/schema";
-import { UrlPatterns } from "../../core/presets/url-patterns";
 import { messageOf } from "../../core/user-error";
 import { listPresets, loadPreset, type LoadedPreset } from "../presets/load";
 import { watchPresetFiles } from "../presets/watch";
@@ -49,13 +48,6 @@ export class PresetCatalog {
 
   presets(references: string[]): Preset[] {
     return references.flatMap((reference) => this.#loaded.get(reference)?.preset ?? []);
-  }
-
-  referenceForHost(host: string): string | undefined {
-    const { hostname, port } = new URL(`https://${host}`);
-    return [...this.#loaded.values()].find(({ preset }) =>
-      new UrlPatterns(preset.urls).matchesHost("https", hostname, Number(port || 443)),
-    )?.reference;
   }
 
   async reload(): Promise<void> {

@@ -1,0 +1,62 @@
+import { applyEdits, format } from "jsonc-parser";
+import { Copy } from "lucide-react";
+import { useMemo, type ReactNode } from "react";
+import type { Body as BodyData } from "../../electron/core/session/events";
+import { Checkbox } from "../controls/fields";
+import { IconButton } from "../controls/icon-button";
+import { formatBytes } from "../controls/labels";
+import { useLayout } from "../state/layout-store";
+import { copyText } from "../state/toasts";
+
+const LONGEST_COLOURED = 50_000;
+/** Indenting grows with the square of the depth. */
+const TOO_DEEP = /(?:[[{][^[\]{}]{0,200}){200}/;
+const TOKEN = /("(?:[^"\\\n]|\\.)*"(?::(?= ))?)/;
+
+/** Only white space changes, so long numbers and repeated keys stay as they were sent. */
+function prettyJson(text: string): ReactNode {
+  if (TOO_DEEP.test(text)) return text;
+  const pretty = applyEdits(text, format(text, undefined, { tabSize: 2, insertSpaces: true, eol: "\n" }));
+  if (pretty.length > LONGEST_COLOURED) return pretty;
+  return pretty.split(TOKEN).map((part, index) =>
+    index % 2 ? (
+      <span key={index} className={part.endsWith(":") ? "json-key" : "json-string"}>
+        {part}
+      </span>
+    ) : (
+      part
+    ),
+  );
+}
+
+export function Body({ body, size }: { body?: BodyData; size?: number }): ReactNode {
+  const pretty = useLayout((layout) => layout.prettyBodies);
+  const text = body?.text ?? "";
+  const isJson = !body?.binary && /^\s*[{[]/.test(text);
+  const shown = useMemo(() => (pretty && isJson ? prettyJson(text) : text), [pretty, isJson, text]);
+  return (
+    <section>
+      <div className="row">
+        <h3 className="eyebrow grow">
+          Body {size ? <span className="as-written">· {formatBytes(size)}</span> : null}
+        </h3>
+        {isJson && (
+          <Checkbox checked={pretty} onChange={(prettyBodies) => useLayout.setState({ prettyBodies })}>
+            Pretty
+          </Checkbox>
+        )}
+        {text && <IconButton icon={Copy} label="Copy body" onClick={() => copyText(text)} />}
+      </div>
+      {body?.binary && <p className="muted">Binary, shown as Base64.</p>}
+      {text && <pre className="code-block">{shown}</pre>}
+      {body?.truncated && <p className="muted">Only the start was kept.</p>}
+      {!text && (
+        <p className="muted">
+          {size
+            ? "Not kept. Only recent bodies stay in memory, unless “Store bodies” is on in Settings."
+            : "None."}
+        </p>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,74 @@
+import { CircleCheck, CircleDashed } from "lucide-react";
+import type { ReactNode } from "react";
+import { splitUrl } from "../../electron/core/url";
+import { EmptyState } from "../controls/empty-state";
+import { ToneIcon } from "../controls/tone-icon";
+import { TrafficList } from "../list/traffic-list";
+import { useView } from "../state/view-store";
+import { formatMoment } from "../timeline/span";
+import { useSnapshot, useTraffic } from "../traffic/traffic-store";
+import "./findings.css";
+
+function NoFindings(): ReactNode {
+  const summary = useTraffic((traffic) => traffic.summary);
+  const filtered = useView((view) => view.filter !== "" || view.range !== null);
+  if (filtered || summary?.verdict === "inconclusive") {
+    return (
+      <EmptyState icon={CircleDashed} title={filtered ? "No findings here" : "Nothing has been tested yet"}>
+        <p>{filtered ? "The requests that match the filter have none." : summary?.inconclusiveReason}</p>
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState icon={CircleCheck} title="No findings">
+      <p>No retry has come too soon. An audit tries the harder cases: dates, long waits, spent quotas.</p>
+    </EmptyState>
+  );
+}
+
+export function Findings(): ReactNode {
+  const { violation, warning, note } = useSnapshot().matches.findings;
+  const items = violation.concat(warning, note);
+  if (items.length === 0) return <NoFindings />;
+  return (
+    <div className="findings">
+      <TrafficList
+        label="Findings"
+        items={items}
+        reordered
+        exchangeOf={({ exchange }) => exchange}
+        selectionOf={({ exchange, attempt, finding }) => ({ exchange, attempt, rule: finding.rule })}
+        holds={({ exchange, attempt, rule }) => {
+          const chosen = items.find(
+            (item) =>
+              item.exchange === exchange &&
+              item.attempt === (attempt ?? item.attempt) &&
+              item.finding.rule === (rule ?? item.finding.rule),
+          );
+          return (item) => item === chosen;
+        }}
+        header={["Finding", "Call", "Start", "Evidence"].map((title) => (
+          <div key={title} role="columnheader">
+            {title}
+          </div>
+        ))}
+        cells={({ finding }) => (
+          <>
+            <div role="gridcell" className={`tone-${finding.severity}`} title={finding.title}>
+              <ToneIcon tone={finding.severity} />
+              {finding.title}
+            </div>
+            <div role="gridcell" title={finding.url}>
+              <span className="method">{finding.method}</span>
+              {splitUrl(finding.url).path}
+            </div>
+            <div role="gridcell">{formatMoment(finding.at)}</div>
+            <div role="gridcell" className="muted">
+              {finding.evidence}
+            </div>
+          </>
+        )}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import { create } from "zustand";
+import type { AppState, CommandName, Commands, PresetInfo } from "../../electron/core/contract";
+import { DEFAULT_SETTINGS, type Settings } from "../../electron/core/settings";
+import { bridge } from "../bridge/bridge";
+import { attempt } from "./toasts";
+
+/** The engine's state. Settings also hold the user's changes that are still on their way there. */
+export const useApp = create<AppState>(() => ({
+  settings: DEFAULT_SETTINGS,
+  presets: [],
+  capture: null,
+  shown: null,
+  loading: null,
+  processes: [],
+  recentCommands: [],
+  audit: null,
+  problems: [],
+  defaultShell: "bash",
+}));
+
+export const useConnection = create<{ ready: boolean; lost: string | null }>(() => ({
+  ready: false,
+  lost: null,
+}));
+
+let confirmed = DEFAULT_SETTINGS;
+let sent: Partial<Settings> = {};
+let unsent: Partial<Settings> | undefined;
+let sending: Promise<void> | undefined;
+
+function showSettings(): void {
+  useApp.setState({ settings: { ...confirmed, ...sent, ...unsent } });
+}
+
+export function receiveState({ settings, ...rest }: Partial<AppState>): void {
+  useApp.setState(rest);
+  if (!settings) return;
+  confirmed = settings;
+  showSettings();
+  useConnection.setState({ ready: true });
+}
+
+/** One change is under way at a time, so that those of a dragged slider cannot overtake each other. */
+async function sendSettings(): Promise<void> {
+  while (unsent) {
+    [sent, unsent] = [unsent, undefined];
+    await attempt(async () => (confirmed = await bridge.call("updateSettings", sent)));
+    sent = {};
+    showSettings();
+  }
+  sending = undefined;
+}
+
+/** Shows at once, and is taken back with a message if the engine refuses it. */
+export function changeSettings(patch: Partial<Settings>): void {
+  unsent = { ...unsent, ...patch };
+  showSettings();
+  sending ??= sendSettings();
+}
+
+/** Runs a command once the engine has the settings that are on screen. */
+export async function call<Name extends CommandName>(
+  name: Name,
+  ...input: Parameters<Commands[Name]>
+): Promise<ReturnType<Commands[Name]>> {
+  await sending;
+  return bridge.call(name, ...input);
+}
+
+/** Like `call`, for a button: a failure is shown, not thrown. */
+export function run<Name extends CommandName>(name: Name, ...input: Parameters<Commands[Name]>): void {
+  void attempt(() => call(name, ...input));
+}
+
+export function activePresets({ settings, presets }: AppState): PresetInfo[] {
+  return settings.presets.flatMap(
+    (reference) => presets.find((preset) => preset.reference === reference) ?? [],
+  );
+}
+
+export function watchedUrls(app: AppState): string[] {
+  return [...activePresets(app).flatMap(({ urls }) => urls), ...app.settings.watch];
+}

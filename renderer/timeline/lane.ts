@@ -1,0 +1,103 @@
+import { formatDuration } from "../../electron/core/format";
+import type { Attempt, Severity } from "../../electron/core/judge/types";
+import { collectCalls, SEVERITIES } from "../../electron/core/report/calls";
+import { finish } from "../../electron/core/report/steps";
+import { describeWait, OUTCOME_LABELS } from "../../electron/core/report/wording";
+import type { Row } from "../../electron/core/session/types";
+import type { Selection } from "../state/view-store";
+import type { LaneKey } from "../traffic/matches";
+import type { Mirror } from "../traffic/mirror";
+import type { Span } from "./span";
+
+export interface Step {
+  row: Row;
+  attempt?: Attempt;
+}
+
+/** One call: its first attempt and its retries. */
+export type Lane = Step[];
+
+/** Of a longer wait, only this much is brought into view. */
+const FITTED_WAIT_MS = 20_000;
+
+export function laneOf(mirror: Mirror, key: LaneKey): Lane {
+  const attempts = key < 0 ? mirror.attemptsOfCall(~key) : [undefined];
+  return attempts.flatMap((attempt) => {
+    const row = mirror.rows[attempt?.exchange ?? key];
+    return row ? [{ row, attempt }] : [];
+  });
+}
+
+export function laneKeyOf(mirror: Mirror, { exchange, attempt }: Selection): LaneKey {
+  const attempts = mirror.attemptsOf(exchange);
+  const chosen = attempts.find(({ id }) => id === attempt) ?? attempts[0];
+  return chosen ? ~chosen.call : exchange;
+}
+
+export function severityOf(attempt: Attempt | undefined): Severity | undefined {
+  return SEVERITIES.find((severity) => attempt?.findings.some((finding) => finding.severity === severity));
+}
+
+/** The step that a click on the lane is most likely meant for. */
+export function gravestStep(lane: Lane): Step | undefined {
+  for (const severity of SEVERITIES) {
+    const step = lane.find(({ attempt }) => severityOf(attempt) === severity);
+    if (step) return step;
+  }
+  return lane[0];
+}
+
+export function selectionOf({ row, attempt }: Step): Selection {
+  return { exchange: row.id, attempt: attempt?.id };
+}
+
+export function statusOf({ row, attempt }: Step): number | undefined {
+  return attempt?.throttle?.itemStatus ?? row.status;
+}
+
+export function extentOf(lanes: Lane[], now: number): Span {
+  let [from, to] = [Infinity, -Infinity];
+  for (const lane of lanes) {
+    for (const { row, attempt } of lane) {
+      const { at = 0, deadline = 0 } = attempt?.throttle ?? {};
+      from = Math.min(from, row.at);
+      to = Math.max(to, row.at, row.endedAt ?? now, Math.min(deadline, at + FITTED_WAIT_MS));
+    }
+  }
+  return from <= to ? { from, to } : { from: 0, to: 1000 };
+}
+
+export interface LaneResult {
+  tone: Severity | "waiting" | "kept" | "plain";
+  text: string;
+}
+
+/** The lane in words: what the canvas draws, for those who read or listen. */
+export function describeLane(lane: Lane, now: number, live: boolean): LaneResult {
+  const last = lane.at(-1);
+  if (!last?.attempt) return { tone: "plain", text: last ? describeExchange(last.row) : "" };
+  const attempts = lane.flatMap(({ attempt }) => attempt ?? []);
+  const gravest = gravestStep(lane)?.attempt;
+  const severity = severityOf(gravest);
+  const { outcome, throttle } = last.attempt;
+  if (live && outcome === "waiting" && severity !== "violation") {
+    const left = (throttle?.deadline ?? 0) - now;
+    const countdown = left < 60_000 ? `${(left / 1000).toFixed(1)} s` : formatDuration(left);
+    return { tone: "waiting", text: left > 0 ? `${countdown} left` : "waiting for a retry" };
+  }
+  if (!attempts.some((attempt) => attempt.retry || attempt.throttle))
+    return { tone: severity ?? "plain", text: gravest?.findings[0]?.title ?? describeExchange(last.row) };
+  const [call] = finish(collectCalls(attempts, () => undefined));
+  const ending =
+    last.attempt.retry && outcome !== "succeeded" && call ? `, ${OUTCOME_LABELS[call.outcome]}` : "";
+  return {
+    tone: severity ?? (last.attempt.retry ? "kept" : "waiting"),
+    text: `${call ? describeWait(call) : ""}${ending}`,
+  };
+}
+
+function describeExchange({ at, status, endedAt, error }: Row): string {
+  if (error) return error;
+  if (endedAt === undefined) return status === undefined ? "pending" : `${status}, receiving`;
+  return `${status ?? "no answer"} in ${formatDuration(endedAt - at)}`;
+}
