@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import http from "node:http";
 import http2 from "node:http2";
+import https from "node:https";
 import { isIP } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -26,11 +27,13 @@ async function certificateFor(host) {
  * A stand-in for the real API on loopback, closed with its test: HTTPS (HTTP/1 and 2) unless `secure` is false.
  * `settings` make a capture watch it, trust it and forward to it.
  */
-export async function startUpstream(handler, { secure = true, host = "localhost" } = {}) {
+export async function startUpstream(
+  handler,
+  { secure = true, host = "localhost", http2: offersHttp2 = true } = {},
+) {
   const { caFile, ...tls } = await certificateFor(host);
-  const server = secure
-    ? http2.createSecureServer({ ...tls, allowHTTP1: true }, handler)
-    : http.createServer(handler);
+  const createSecure = offersHttp2 ? http2.createSecureServer : https.createServer;
+  const server = secure ? createSecure({ ...tls, allowHTTP1: true }, handler) : http.createServer(handler);
   const sockets = new Set();
   server.on("connection", (socket) => sockets.add(socket));
   await once(server.listen(0, isIP(host) ? host : "127.0.0.1"), "listening");

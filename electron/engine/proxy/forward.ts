@@ -1,12 +1,12 @@
 import type { Socket } from "node:net";
 import type { Duplex, Readable } from "node:stream";
-import type { Dispatcher } from "undici";
+
 import type { RawHeaders } from "../../core/session/events";
 import { findHeader, withoutHeaders } from "../../core/session/headers";
 import type { Incoming } from "./connection";
 import { splice } from "./dialler";
 import { bodyOf, breakOff, groupByName, sendText, serialiseHead, writeHead } from "./responses";
-import { UnreachableError, type Upstream } from "./upstream";
+import { UnreachableError, type ResponseHandler, type Upstream } from "./upstream";
 
 /** Told of a forwarded response as it passes. Exactly one `end` or `failed` comes last. */
 export interface ForwardObserver {
@@ -62,11 +62,11 @@ export function decodeHeaders(raw: (Buffer | string)[] | null): RawHeaders {
   return (raw ?? []).map((part) => (typeof part === "string" ? part : part.toString("latin1")));
 }
 
-/** Streams one response to the client. These are undici's raw callbacks: the newer ones lose header order and case. */
-class Relay implements Dispatcher.DispatchHandler {
+/** Streams one response to the client.  */
+class Relay implements ResponseHandler {
   readonly #incoming: Incoming;
   readonly #observer: ForwardObserver | undefined;
-  #abort: ((error?: Error) => void) | undefined;
+  #abort: (() => void) | undefined;
   #resume: (() => void) | undefined;
   #stage: "waiting" | "head" | "body" | "done" = "waiting";
 
@@ -76,13 +76,13 @@ class Relay implements Dispatcher.DispatchHandler {
     incoming.response.on("close", () => this.#clientLeft());
   }
 
-  onConnect(abort: (error?: Error) => void): void {
+  onConnect(abort: () => void): void {
     if (this.#stage === "done") abort();
     this.#abort = abort;
   }
 
-  onHeaders(status: number, raw: Buffer[], resume: () => void, statusText: string): boolean {
-    if (status < 200) return true;
+  onHeaders(status: number, raw: (Buffer | string)[], resume: () => void, statusText: string): boolean {
+    if (status < 200 || this.#stage === "done") return true;
     const { response } = this.#incoming;
     const received = withoutHeaders(decodeHeaders(raw), isForOneHop);
     this.#resume = resume;
@@ -94,6 +94,7 @@ class Relay implements Dispatcher.DispatchHandler {
   }
 
   onData(chunk: Buffer): boolean {
+    if (this.#stage === "done") return true;
     const body = bodyOf(this.#incoming.response);
     this.#stage = "body";
     this.#observer?.data(chunk);
@@ -102,7 +103,7 @@ class Relay implements Dispatcher.DispatchHandler {
     return false;
   }
 
-  onComplete(rawTrailers: string[] | null): void {
+  onComplete(rawTrailers: (Buffer | string)[] | null): void {
     if (this.#stage === "done") return;
     const body = bodyOf(this.#incoming.response);
     this.#stage = "done";
@@ -111,7 +112,7 @@ class Relay implements Dispatcher.DispatchHandler {
     body.end();
   }
 
-  onUpgrade(status: number, raw: Buffer[] | string[] | null, server: Duplex): void {
+  onUpgrade(status: number, raw: (Buffer | string)[] | null, server: Duplex): void {
     const { request, upgradeHead } = this.#incoming;
     const headers = decodeHeaders(raw);
     this.#stage = "done";

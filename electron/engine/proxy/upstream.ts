@@ -1,17 +1,34 @@
 import { X509Certificate } from "node:crypto";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createSecureContext, type SecureContext } from "node:tls";
+import { isIP, type Socket } from "node:net";
+import type { Duplex, Readable } from "node:stream";
+import { connect, createSecureContext, type SecureContext, type TLSSocket } from "node:tls";
 import type { buildConnector, Dispatcher } from "undici";
+import type { RawHeaders } from "../../core/session/events";
 import { messageOf, UserError } from "../../core/user-error";
 import { destinationOf } from "./connection";
 import { dial, nextProxyFor } from "./dialler";
 import { LARGEST_HEAD } from "./http-settings";
+import { Http2Upstream } from "./http2-upstream";
 
-type Undici = typeof import("./undici");
-
-export interface UpstreamRequest extends Omit<Dispatcher.DispatchOptions, "headers"> {
+export interface UpstreamRequest {
   origin: string;
-  headers: string[];
+  path: string;
+  method: string;
+  headers: RawHeaders;
+  body: Buffer | string | Readable | null;
+  upgrade?: string;
+}
+
+/** undici's raw callbacks; its newer ones lose header order and case. `false` asks for a pause until `resume`. */
+export interface ResponseHandler {
+  onConnect(abort: () => void): void;
+  onHeaders(status: number, headers: (Buffer | string)[], resume: () => void, statusText: string): boolean;
+  onData(chunk: Buffer): boolean;
+  onComplete(trailers: (Buffer | string)[] | null): void;
+  onUpgrade?(status: number, headers: (Buffer | string)[] | null, socket: Duplex): void;
+  onError(error: Error): void;
 }
 
 /** An error from before the request was sent: refused, unknown host, bad certificate. */
@@ -19,9 +36,10 @@ export class UnreachableError extends Error {}
 
 /** Pooled connections to the real APIs. Their certificates are always verified. */
 export class Upstream {
-  #undici: Undici | undefined;
+  readonly #http2 = new Http2Upstream(
+    (origin) => this.#connect(origin, ["h2", "http/1.1"]) as Promise<TLSSocket>,
+  );
   #http1: Dispatcher | undefined;
-  #http2: Dispatcher | undefined;
   #trust: SecureContext | undefined;
   #closed = false;
 
@@ -41,36 +59,58 @@ export class Upstream {
     this.#trust = context;
   }
 
-  dispatch(request: UpstreamRequest, allowHttp2: boolean, handler: Dispatcher.DispatchHandler): void {
-    if (!this.#undici) {
-      void import("./undici").then((undici) => {
-        this.#undici = undici;
-        if (!this.#closed) this.dispatch(request, allowHttp2, handler);
+  dispatch(request: UpstreamRequest, preferHttp2: boolean, handler: ResponseHandler): void {
+    const secure = request.origin.startsWith("https:");
+    if (preferHttp2 && secure)
+      this.#http2.dispatch(request, handler, () => this.dispatch(request, false, handler));
+    else if (this.#http1) this.#http1.dispatch(secure ? request : viaNextProxy(request), handler);
+    else {
+      // Loaded with the first forwarded request: an offline run never needs it.
+      void import("undici").then(({ Agent }) => {
+        if (this.#closed) return;
+        const connector: buildConnector.connector = ({ protocol, host }, done) =>
+          void this.#connect(`${protocol}//${host}`, ["http/1.1"]).then(
+            (socket) => done(null, socket),
+            (error: Error) => done(error, null),
+          );
+        this.#http1 ??= new Agent({
+          connect: connector,
+          headersTimeout: 0,
+          bodyTimeout: 0,
+          maxHeaderSize: LARGEST_HEAD,
+        });
+        this.dispatch(request, false, handler);
       });
-      return;
     }
-    const agent = allowHttp2 ? (this.#http2 ??= this.#agent(true)) : (this.#http1 ??= this.#agent(false));
-    agent.dispatch(request.origin.startsWith("http:") ? viaNextProxy(request) : request, handler);
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await Promise.all([this.#http1?.destroy(), this.#http2?.destroy()]);
+    this.#http2.close();
+    await this.#http1?.destroy();
   }
 
-  #agent(allowH2: boolean): Dispatcher {
-    const { Agent, buildConnector } = this.#undici!;
-    const connect: buildConnector.connector = (options, done) => {
-      const destination = destinationOf(new URL(`${options.protocol}//${options.host}`));
-      const secure = options.protocol === "https:";
-      const fail = (error: unknown): void => done(new UnreachableError(reasonOf(error)), null);
-      dial(destination, secure ? nextProxyFor("https", destination) : undefined).then((httpSocket) => {
-        if (!secure) return done(null, httpSocket);
-        const startTls = buildConnector({ allowH2, secureContext: this.#trust, timeout: 0 });
-        startTls({ ...options, httpSocket }, (error, socket) => (error ? fail(error) : done(null, socket)));
-      }, fail);
-    };
-    return new Agent({ connect, allowH2, headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: LARGEST_HEAD });
+  async #connect(origin: string, ALPNProtocols: string[]): Promise<Socket> {
+    const destination = destinationOf(new URL(origin));
+    const host = destination.hostname;
+    try {
+      if (origin.startsWith("http:")) return await dial(destination);
+      const socket = await dial(destination, nextProxyFor("https", destination));
+      const servername = isIP(host) ? undefined : host;
+      // Said outright, so that NODE_TLS_REJECT_UNAUTHORIZED in the app's shell does not apply to us.
+      const secure = connect({
+        socket,
+        host,
+        servername,
+        ALPNProtocols,
+        secureContext: this.#trust,
+        rejectUnauthorized: true,
+      });
+      await once(secure, "secureConnect");
+      return secure;
+    } catch (error) {
+      throw new UnreachableError(reasonOf(error));
+    }
   }
 }
 

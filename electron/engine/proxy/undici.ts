@@ -1,2 +1,0 @@
-// Loaded with the first forwarded request: an offline run never needs it.
-export { Agent, buildConnector } from "undici";
