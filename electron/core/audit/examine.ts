@@ -1,13 +1,13 @@
 import type { Finding } from "../judge/types";
+import { worstFirst } from "../report/groups";
 import { type Diagnosis, diagnoseEarlyRetry, type Observe } from "./diagnose";
 import { grade, type Grade, lenient } from "./grade";
 import { findingsOf, type Observation } from "./observation";
 import type { Scenario } from "./scenarios";
 import { settleStorm } from "./storm";
 import { joinRuns } from "./timeline";
-import type { ScenarioResult, ScenarioVerdict } from "./types";
+import type { ScenarioResult } from "./types";
 
-const WORST_FIRST: ScenarioVerdict[] = ["fail", "warn", "inconclusive", "pass"];
 const SHORT_WAIT_SCENARIOS = new Set(["seconds", "past-date"]);
 
 const MALFORMED_VALUE: Diagnosis = {
@@ -17,10 +17,7 @@ const MALFORMED_VALUE: Diagnosis = {
   fix: "Treat an unreadable Retry-After as absent, and back off exponentially with jitter.",
 };
 
-interface Examined {
-  run: Observation;
-  grade: Grade;
-}
+type Examined = Grade & { run: Observation };
 
 function withCause(run: Observation, rule: Finding["rule"], { cause, fix }: Diagnosis): Observation {
   const explain = (finding: Finding): Finding =>
@@ -35,13 +32,13 @@ async function examineRun(scenario: Scenario, first: Observation, observe: Obser
   const run = lenient(await settleStorm(first, observe));
   const graded = grade(run, SHORT_WAIT_SCENARIOS.has(scenario.id));
   const broken = findingsOf(run).find(({ rule }) => rule === "early-retry" || rule === "retry-storm");
-  if (!broken) return { run, grade: graded };
+  if (!broken) return { run, ...graded };
   const diagnosis =
     broken.rule === "early-retry"
       ? await diagnoseEarlyRetry(run, broken, observe)
       : scenario.id === "junk-header" && MALFORMED_VALUE;
-  if (!diagnosis) return { run, grade: graded };
-  return { run: withCause(run, broken.rule, diagnosis), grade: { ...graded, ...diagnosis } };
+  if (!diagnosis) return { run, ...graded };
+  return { run: withCause(run, broken.rule, diagnosis), ...graded, ...diagnosis };
 }
 
 /** Runs a scenario's trials, and any others that it takes to name a cause. */
@@ -49,21 +46,20 @@ export async function examine(scenario: Scenario, observe: Observe): Promise<Sce
   const examined = await Promise.all(
     scenario.trials.map(async (trial) => examineRun(scenario, await observe(trial), observe)),
   );
-  const rank = (run: Examined): number => WORST_FIRST.indexOf(run.grade.verdict);
-  const worst = examined.reduce((worse, other) => (rank(other) < rank(worse) ? other : worse));
+  const { run: worstRun, ...worst } = worstFirst(examined)[0]!;
   const runs = examined.map(({ run }) => run);
-  const evidence = new Set(examined.map((run) => run.grade.evidence));
+  const evidence = new Set(examined.map((run) => run.evidence));
   const { rows, attempts } = joinRuns(runs);
   return {
     id: scenario.id,
     title: scenario.title,
-    ...worst.grade,
+    ...worst,
     evidence: [...evidence].join(" "),
     durationMs: runs.reduce((sum, run) => sum + run.now, 0),
     rows,
     attempts,
     findings: attempts.flatMap(({ findings }) => findings),
     sessions: runs.flatMap(({ session }) => session ?? []),
-    output: worst.run.output,
+    output: worstRun.output,
   };
 }

@@ -1,23 +1,37 @@
 import { shellWord } from "./repeat";
 
-const SECRET_NAME = String.raw`[\w-]{0,40}(?:key|token|secret|passw(?:or)?d|signature|\bsig|credential|authorization|cookie)[\w-]{0,40}`;
+const MAX_LENGTH = 4000;
+const HIDDEN = "***";
+
+const NAME = String.raw`[\w-]{0,40}(?:key|token(?!s)|secret|passw(?:or)?d|signature|\bsig|credential|auth(?:orization)?\b|cookie|bearer)[\w-]{0,40}`;
+/** Options whose next word is a secret; the short ones are curl's, and only where a pair follows. */
+const OPTION = String.raw`(?:--${NAME}|(?:-u|--user|-b)(?=[\s=]+["']?[^\s'"]*[:=]))`;
+const VALUE = String.raw`(?:"[^"]*"|'[^']*'|[^\s'"&,;)}]+)`;
 
 /** Each keeps its first group and loses the rest. */
 const SECRETS = [
-  new RegExp(String.raw`(\b${SECRET_NAME}:\s*)[^'"\n]+`, "gi"),
-  new RegExp(
-    String.raw`((?:\b${SECRET_NAME}(?:=|["']?\s*[:=]\s*)|--${SECRET_NAME}\s+)["']?)[^\s'"&*]+`,
-    "gi",
-  ),
-  /((?:^|\s)(?:-u|--user|-b|--oauth2-bearer)[ =]?["']?)[^\s'"]*[:=][^\s'"]*/g,
+  new RegExp(String.raw`((?:^|["'])${NAME}:\s*)[^\s'"][^'"\n]*`, "gi"),
+  new RegExp(String.raw`((?:^|\s)${OPTION}[\s=]+)${VALUE}`, "gi"),
+  new RegExp(String.raw`(\b${NAME}["']?\s*[:=]\s*)${VALUE}`, "gi"),
   /(:\/\/)[^\s/@]+(?=@)/g,
   /(\b[Bb]earer\s+)[^\s'"]+/g,
   // Keys that announce themselves: a short prefix, then a long run with a digit in it.
-  /(\b[a-z]{2,10}[-_])(?=[\w-]{0,80}\d)[\w-]*[A-Za-z\d]{20}[\w-]*/g,
+  /(\b[a-z]{2,10}[-_])(?=[\w-]{0,80}\d)[\w-]{0,80}[A-Za-z\d]{20}[\w-]*/g,
 ];
+
+const STARTS_WITH_OPTION = new RegExp(String.raw`^${OPTION}\s`, "i");
+
+function masked(text: string): string {
+  return SECRETS.reduce((rest, secret) => rest.replace(secret, `$1${HIDDEN}`), text.slice(0, MAX_LENGTH));
+}
 
 /** A command as reports show it: quoted for a shell, and without what looks like a credential. */
 export function commandTitle(command: readonly string[] | string): string {
-  const line = typeof command === "string" ? command : command.map(shellWord).join(" ");
-  return SECRETS.reduce((text, secret) => text.replace(secret, "$1***"), line.slice(0, 4000));
+  if (typeof command === "string") return masked(command);
+  const words = command.map((word, index) => {
+    const isValue =
+      !word.startsWith("-") && STARTS_WITH_OPTION.test(`${command[index - 1]} ${word.slice(0, MAX_LENGTH)}`);
+    return shellWord(isValue ? HIDDEN : masked(word));
+  });
+  return words.join(" ").slice(0, MAX_LENGTH);
 }

@@ -1,3 +1,4 @@
+import type { ScenarioVerdict } from "../audit/types";
 import type { Finding, Rule, Severity } from "../judge/types";
 import { endpointOf } from "../url";
 import { SEVERITIES } from "./calls";
@@ -35,12 +36,18 @@ export function* groupFindings<Item extends Groupable>(
   );
 }
 
+const WORST_FIRST: ScenarioVerdict[] = ["fail", "warn", "inconclusive", "pass"];
+
+export function worstFirst<Item extends { verdict: ScenarioVerdict }>(items: readonly Item[]): Item[] {
+  return items.toSorted((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict));
+}
+
 /** An audit's scenarios that went wrong, grouped by what has to change. */
-export function groupByCause<Item extends { causeId?: string; fix?: string }>(
+export function groupByCause<Item extends { verdict: ScenarioVerdict; causeId?: string; fix?: string }>(
   scenarios: readonly Item[],
 ): [Item, ...Item[]][] {
   const groups = new Map<string, [Item, ...Item[]]>();
-  for (const scenario of scenarios.filter(({ causeId }) => causeId)) {
+  for (const scenario of worstFirst(scenarios).filter(({ causeId }) => causeId)) {
     const key = `${scenario.causeId} ${scenario.fix}`;
     groups.set(key, [...(groups.get(key) ?? []), scenario] as [Item, ...Item[]]);
   }

@@ -47,10 +47,11 @@ export async function readHar(
     keepStack: false,
   });
   let [bytes, entries, tokenOffset] = [0, 0, 0];
-  let hasEntries = false;
+  let [hasLog, hasEntries] = [false, false];
   parser.onToken = ({ offset, value }) => {
     tokenOffset = offset;
-    hasEntries ||= value === "entries";
+    hasLog ||= value === "log";
+    hasEntries ||= hasLog && value === "entries";
   };
   parser.onValue = ({ value, key, stack }) => {
     if (stack.at(-1)?.key === "entries") reader.entry(value, `log.entries[${entries++}]`);

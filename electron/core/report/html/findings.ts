@@ -1,13 +1,13 @@
 import { formatDuration, plural } from "../../format";
 import { splitUrl } from "../../url";
-import type { FindingGroup } from "../groups";
+import { type FindingGroup, worstFirst } from "../groups";
 import { type Markup, markup } from "../markup";
 import type { ReportFinding, ReportScenario } from "../schema";
 import { shorten, VERDICT_LABELS } from "../wording";
 import { LEGEND, renderLanes } from "./timeline";
 
 const MAX_GROUPS = 50;
-const MAX_OCCURRENCES = 8;
+const MAX_OCCURRENCES = 5;
 const MAX_SCENARIO_LANES = 8;
 
 export function renderFacts(facts: Record<string, string | undefined>, kind = ""): Markup {
@@ -56,19 +56,19 @@ const pill = ({ verdict }: ReportScenario): Markup =>
   markup`<span class="pill ${verdict}">${VERDICT_LABELS[verdict]}</span>`;
 
 function renderScenario(scenario: ReportScenario): Markup {
-  const { id, title, evidence, cause, fix, note, calls, durationMs } = scenario;
+  const { id, title, evidence, causeId, cause, fix, note, calls, durationMs } = scenario;
   return markup`<article class="card" id="${id}">
 <div class="head">${pill(scenario)}<h3>${title}</h3><code class="muted">${id}</code><span class="muted">${formatDuration(durationMs)}</span></div>
-${renderFacts({ Seen: evidence, Cause: cause, Fix: fix, Note: note })}
+${renderFacts({ Seen: evidence, Cause: cause && `${cause} (${causeId})`, Fix: fix, Note: note })}
 ${renderLanes(calls, MAX_SCENARIO_LANES)}</article>\n`;
 }
 
 export function renderScenarios(scenarios: ReportScenario[]): Markup {
   const rows = scenarios.map(
     (scenario) =>
-      markup`<tr><td>${pill(scenario)}</td><td><a href="#${scenario.id}"><code>${scenario.id}</code></a></td><td>${scenario.cause ?? scenario.evidence}</td></tr>`,
+      markup`<tr><td>${pill(scenario)}</td><td><a href="#${scenario.id}"><code>${scenario.id}</code></a></td><td>${scenario.cause ?? scenario.evidence} <span class="muted">${scenario.note}</span></td></tr>`,
   );
   return markup`<h2>Scorecard</h2>
 <div class="card"><table class="scorecard"><thead><tr><th>Verdict</th><th>Scenario</th><th>Result</th></tr></thead><tbody>${rows}</tbody></table></div>
-<h2>Scenarios</h2>${scenarios.map(renderScenario)}${LEGEND}`;
+<h2>Scenarios</h2>${worstFirst(scenarios).map(renderScenario)}${LEGEND}`;
 }

@@ -72,7 +72,7 @@ a { color: inherit; text-decoration-color: var(--faint); text-underline-offset: 
 .lanes td { padding-block: 5px; }
 .lanes td > code { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .lanes small { display: block; color: var(--muted); font-size: 11.5px; }
-.lanes svg { display: block; width: calc(100% - 16px); height: 32px; overflow: visible; }
+.lanes svg { display: block; width: calc(100% - 24px); height: 32px; overflow: visible; }
 .lanes th svg { height: 16px; }
 svg text { fill: var(--muted); font-size: 10.5px; }
 .grid { stroke: var(--line); } .thread { stroke: var(--faint); stroke-dasharray: 2 3; }

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { commandTitle } from "../../../electron/core/report/command-title";
+
+test.for([
+  [["curl", "-H", "Authorization: Bearer hunter2", "https://a.test"]],
+  [["curl", "-H", "x-api-key:hunter2"]],
+  [["curl", "-u", "me:hunter2"]],
+  [["curl", "--oauth2-bearer", "hunter2"]],
+  [["curl", "-b", "id=1; session=hunter2"]],
+  [["curl", "https://me:hunter2@a.test/"]],
+  [["curl", "https://a.test/?page=1&access_token=hunter2"]],
+  [["app", "--api-key", "hunter2"]],
+  [["app", "--password", "my hunter2"]],
+  [["env", "OPENAI_API_KEY=hunter2", "app"]],
+  [["node", "-e", 'new OpenAI({ apiKey: "hunter2" })']],
+  [["node", "-e", "new OpenAI({ apiKey: 'hunter2' })"]],
+  [["python3", "-c", "get(url, headers={'Authorization': 'token hunter2'})"]],
+  [["app", "ghp_0123456789abcdefghijhunter2"]],
+  ['GITHUB_TOKEN="hunter2" npm test'],
+  ["curl -H 'Authorization: Basic hunter2' -u 'me:hunter2' https://a.test"],
+  ['app --password "my hunter2"'],
+])("masks the secret in %j", ([command]) => {
+  expect(commandTitle(command)).not.toContain("hunter2");
+  expect(commandTitle(command)).toContain("***");
+});
+
+test("keeps the rest of a command, quoted for a shell", () => {
+  expect(commandTitle(["python3", "-u", "token_count.py", "--max-tokens", "64", "it's here"])).toBe(
+    "python3 -u token_count.py --max-tokens 64 'it'\\''s here'",
+  );
+  expect(commandTitle(["curl", "-H", "Authorization: Bearer x", "https://a.test/"])).toBe(
+    "curl -H 'Authorization: ***' https://a.test/",
+  );
+});
