@@ -46,6 +46,10 @@ export class CallerHistory {
     if (this.#claims.push({ throttled, doubtful }) > MOST_CLAIMS) this.#claims.shift();
   }
 
+  findClaim(fits: (throttled: TrackedAttempt) => boolean): TrackedAttempt | undefined {
+    return this.#claims.find(({ throttled }) => fits(throttled))?.throttled;
+  }
+
   reclaim(fits: (claim: Claim) => boolean): TrackedAttempt | undefined {
     const index = this.#claims.findIndex(fits);
     return index < 0 ? undefined : this.#claims.splice(index, 1)[0]!.throttled;

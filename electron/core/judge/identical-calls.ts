@@ -16,6 +16,8 @@ export interface Placement {
   link?: Link;
   /** The throttled attempt whose wait this request came in, whether or not it is blamed for that. */
   during?: TrackedAttempt;
+  /** The throttled attempt that takes over the early retry which `retries` had. */
+  heir?: TrackedAttempt;
 }
 
 type AttemptTest = (attempt: TrackedAttempt) => boolean;
@@ -61,10 +63,11 @@ export class IdenticalCalls {
     this.#parallel ||= this.#inFlight > 0 || request.since < this.#lastAnswerAt;
     if (request.counter) this.#past.announcesRetries = true;
     const placement = this.#choose(request, toleranceMs);
-    const { retries, during } = placement;
+    const { retries, during, heir } = placement;
     this.#inFlight++;
     request.amongParallel = this.#parallel;
-    if (retries?.outcome === "waiting") this.#waiting.splice(this.#waiting.indexOf(retries), 1);
+    const settled = heir ?? retries;
+    if (settled?.outcome === "waiting") this.#waiting.splice(this.#waiting.indexOf(settled), 1);
     if (retries && !during && this.#parallel)
       this.#past.firstWaitedAt = Math.min(this.#past.firstWaitedAt, request.at);
     return placement;
@@ -171,8 +174,8 @@ export class IdenticalCalls {
       if (canBeDisproved(retries, request)) this.#past.claim(retries, false);
       return { retries, link: "inferred" };
     }
-    if (!this.#takeIdle(request) && readable.length > 0 && !this.#history?.trusted)
-      return this.#blame(request, readable);
+    if (!this.#takeIdle(request) && !this.#history?.trusted)
+      return readable.length > 0 ? this.#blame(request, readable) : this.#rematch(request, isDue);
     // Another caller may have sent it. If the throttled one never comes back, it did not.
     const unsuspected = readable.find(({ suspect }) => !suspect);
     if (unsuspected) unsuspected.suspect = request;
@@ -182,13 +185,31 @@ export class IdenticalCalls {
   #blame(request: TrackedAttempt, readable: TrackedAttempt[]): Placement {
     const throttled = likeliest(request, readable)!;
     if (!this.#past.hasty && !this.#mayBeLatecomer(request, throttled)) this.#past.proveHasty();
-    if (!this.#past.hasty || canBeDisproved(throttled, request))
+    if (!this.#past.hasty || this.#parallel || canBeDisproved(throttled, request))
       this.#past.claim(throttled, !this.#past.hasty);
     return { retries: throttled, link: "inferred", during: throttled };
   }
 
+  /** A retry that had to connect is overtaken by later ones, and one of those may have been given its throttle. */
+  #rematch(request: TrackedAttempt, isDue: AttemptTest): Placement {
+    const oldest = this.#waiting[0];
+    const retries =
+      oldest &&
+      this.#history?.findClaim(
+        (throttled) =>
+          waitOf(throttled).at <= request.since &&
+          !isDue(throttled) &&
+          throttled.next!.early &&
+          throttled.next!.since >= waitOf(oldest).at &&
+          !isDue(oldest),
+      );
+    if (!retries) return NEW_CALL;
+    this.#past.claim(oldest, !this.#past.hasty);
+    return { retries, link: "inferred", during: retries, heir: oldest };
+  }
+
   #mayBeLatecomer(request: TrackedAttempt, throttled: TrackedAttempt): boolean {
-    const inOpening = request.at <= this.#openingEndsAt;
+    const inOpening = request.since <= this.#openingEndsAt;
     if (this.#past.firstRepeatAt < this.#openingEndsAt) {
       // Callers that loop can turn up at any time, but not at one fixed gap after throttle upon throttle.
       const gap = request.since - waitOf(throttled).at;

@@ -110,9 +110,11 @@ export class Judge {
 
   #place(attempt: TrackedAttempt, identity: Identity): InFlight {
     const calls = this.#callsFor(identity);
-    const { retries, link, during } = calls.place(attempt, this.#toleranceMs);
+    const { retries, link, during, heir } = calls.place(attempt, this.#toleranceMs);
     if (retries) {
+      const displaced = retries.next;
       this.#ledger.link(retries, attempt, link!, during !== undefined);
+      if (heir) this.#ledger.link(heir, displaced!, "inferred", true);
       this.#scopes.retried(attempt);
     } else if (!during && attempt.item === undefined) this.#scopes.begin(attempt, this.#toleranceMs);
     if (attempt.evidence) this.#ledger.review(attempt);

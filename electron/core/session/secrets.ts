@@ -20,7 +20,7 @@ const URL_HEADER = /^(?:referer|location|content-location|link|:path|x-original-
 function sensitivityOf(name: string): Sensitivity {
   if (URL_HEADER.test(name)) return "urls";
   if (name === "cookie") return "cookie";
-  if (HARMLESS_NAME.test(name) || /^keyword/.test(name)) return "none";
+  if (HARMLESS_NAME.test(name) || name.startsWith("keyword")) return "none";
   if (PER_REQUEST_SECRET.test(name)) return "secret";
   return CREDENTIAL_NAME.test(name) ? "credential" : "none";
 }

@@ -26,7 +26,10 @@ export interface ExchangeContext {
   accepted(): number;
 }
 
-/** A request this soon after its connection became usable is what the connection was opened for. */
+/**
+ * A request this soon after its connection became usable is what the connection was opened for. A client that was
+ * slow to connect is allowed as long again.
+ */
 const FIRST_FLIGHT_MS = 100;
 const BURST_QUIET_MS = 25;
 const LONGEST_BURST_HOLD_MS = 1000;
@@ -50,7 +53,8 @@ export class Exchange {
     this.#context = context;
     this.#incoming = incoming;
     this.#preset = preset;
-    this.#opensConnection = !connection.used && this.#arrivedAt - connection.readyAt < FIRST_FLIGHT_MS;
+    const { used, acceptedAt, readyAt } = connection;
+    this.#opensConnection = !used && this.#arrivedAt - readyAt < FIRST_FLIGHT_MS + (readyAt - acceptedAt);
   }
 
   begin(): void {

@@ -40,7 +40,9 @@ export class Http2Upstream {
     });
     if (socket.alpnProtocol !== "h2") return void socket.destroy();
     const opened = this.#sessions.get(origin);
-    const forget = (): void => void (this.#sessions.get(origin) === opened && this.#sessions.delete(origin));
+    const forget = (): void => {
+      if (this.#sessions.get(origin) === opened) this.#sessions.delete(origin);
+    };
     const session = connect(origin, { createConnection: () => socket, settings: { enablePush: false } });
     // Closing lets the streams that are still open finish, however slow they are.
     session.setTimeout(IDLE_MS, () => {

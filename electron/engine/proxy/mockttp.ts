@@ -17,7 +17,7 @@ export function generateCa(commonName: string): Promise<{ key: string; cert: str
 }
 
 export interface DecryptorListeners {
-  request(request: ClientRequest, response: ClientResponse): void;
+  request: (request: ClientRequest, response: ClientResponse) => void;
   /** `certain`: the client said so. Otherwise it only hung up, as it also does on a spare connection. */
   handshakeFailed(connection: Connection, certain: boolean): void;
 }

@@ -49,7 +49,8 @@ export class Upstream {
     for (const file of caFiles) {
       try {
         const pem = new TextDecoder().decode(readFileSync(file));
-        void new X509Certificate(pem);
+        // Throws on what is no certificate, which `addCACert` would take in silence.
+        new X509Certificate(pem).toString();
         // The `ca` option would replace the built-in roots instead.
         (context!.context as { addCACert(pem: string): void }).addCACert(pem);
       } catch (error) {

@@ -236,3 +236,13 @@ describe("how a call ends", () => {
     ).toBe("failed");
   });
 });
+
+test("a hasty retry that had to connect is caught, though a later one overtook it on its caller's connection", () => {
+  const findings = story()
+    .throttled(0, asks(10), { connection: 0 })
+    .throttled(200, asks(10), { connection: 1, since: -20 })
+    .send(210, { connection: 0, answeredAt: 400 })
+    .send(300, { connection: 2, since: 5 })
+    .findings();
+  expect(findings.map(({ rule }) => rule)).toEqual(["early-retry", "early-retry"]);
+});

@@ -139,7 +139,7 @@ describe("limits", () => {
     });
     const seen = async (url, token) => {
       const { status, headers } = await call(url, as(token));
-      return `${status} ${headers["x-ratelimit-resource"]} ${headers["x-ratelimit-remaining"]}`;
+      return [status, headers["x-ratelimit-resource"], headers["x-ratelimit-remaining"]].join(" ");
     };
     const answers = [];
     for (let i = 0; i < 3; i++) answers.push(await seen(github, "a"));

@@ -71,7 +71,7 @@ test.each([true, false])("an exchange through the proxy equals a direct one (TLS
     { secure },
   );
   const observe = async (via) => {
-    const body = /^P/.test(script.method) ? payload.subarray(0, script.requestSize) : undefined;
+    const body = script.method.startsWith("P") ? payload.subarray(0, script.requestSize) : undefined;
     const framing = body
       ? script.chunkedRequest
         ? ["Transfer-Encoding", "chunked"]
@@ -197,7 +197,9 @@ test.each([true, false])(
   async (secure) => {
     const { upstream, capture, url } = await proxied((_, response) => response.end(), { secure });
     new WebSocketServer({ server: upstream.server }).on("connection", (socket) =>
-      socket.on("message", (data) => socket.send(`echo ${String(data)}`)),
+      socket.on("message", (data) =>
+        socket.send(Buffer.concat([Buffer.from("echo "), data]), { binary: false }),
+      ),
     );
     const open = async () => {
       const socket = await connectTo(url, capture);
@@ -265,15 +267,15 @@ test("a host that is not watched is tunnelled with its own certificate, until it
 });
 
 test.each(["before", "after"])("a client's cancel %s the head reaches the API", async (when) => {
-  let closed;
+  const closings = [];
   const { capture, url } = await proxied((_, response) => {
     if (when === "after") response.write("part");
-    closed = once(response, "close");
+    closings.push(once(response, "close"));
   });
   const request = (await openRequest(url, capture)).on("error", () => {}).end();
-  await (when === "after" ? once(request, "response") : vi.waitUntil(() => closed !== undefined, 10_000));
+  await (when === "after" ? once(request, "response") : vi.waitUntil(() => closings.length > 0, 10_000));
   request.destroy();
-  await closed;
+  await Promise.all(closings);
   expect(capture.session.state.row(0).error).toMatch(/client closed/);
 });
 
