@@ -20,6 +20,8 @@ const URL_HEADER = /^(?:referer|location|content-location|link|:path|x-original-
 function sensitivityOf(name: string): Sensitivity {
   if (URL_HEADER.test(name)) return "urls";
   if (name === "cookie") return "cookie";
+  // Browsers can set no other header on a WebSocket, so keys travel in this one.
+  if (name === "sec-websocket-protocol") return "secret";
   if (HARMLESS_NAME.test(name) || name.startsWith("keyword")) return "none";
   if (PER_REQUEST_SECRET.test(name)) return "secret";
   return CREDENTIAL_NAME.test(name) ? "credential" : "none";
@@ -51,7 +53,9 @@ function memoised<Value>(compute: (text: string) => Value): (text: string) => Va
 /** Replaces credentials with `REDACTED-<salted hash>`. */
 export class Masker {
   readonly digest: (text: string) => string;
-  readonly #sensitivity = memoised((name) => sensitivityOf(name.toLowerCase()));
+  readonly #sensitivity = memoised((name) =>
+    sensitivityOf(name.toLowerCase().replace(/%[\da-f]{2}|[[.]/g, "_")),
+  );
   readonly #credential;
 
   constructor(hash: SaltedHash) {

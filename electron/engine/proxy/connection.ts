@@ -39,7 +39,9 @@ export interface Incoming {
 }
 
 export function isLoopback(hostname: string): boolean {
-  return /^(?:(?:.+\.)?localhost\.?|(?:::ffff:)?127(?:\.\d+){3}|0\.0\.0\.0|::1?)$/i.test(hostname);
+  return /^(?:(?:.+\.)?localhost\.?|(?:::ffff:)?127(?:\.\d+){3}|::ffff:7f[\da-f:]{4,7}|0\.0\.0\.0|::1?)$/i.test(
+    hostname,
+  );
 }
 
 export function destinationOf(url: URL): Destination {
