@@ -20,7 +20,7 @@ function describeThrottle({ kind, waitMs, reason }: NonNullable<Attempt["throttl
 }
 
 class LiveLines {
-  #cursor = START_CURSOR;
+  #cursor = START_CURSOR.attempts;
   #allowance = BURST_LINES;
   #refilledAt = 0;
   #totalsAt = -Infinity;
@@ -47,21 +47,28 @@ class LiveLines {
       this.#allowance + ((now - this.#refilledAt) / 1000) * LINES_PER_SECOND,
     );
     this.#refilledAt = now;
-    for (let more = true; more;) {
-      const update = this.#state.read(this.#cursor);
-      ({ cursor: this.#cursor, more } = update);
-      for (const attempt of update.attempts) this.#follow(attempt);
-      for (const notice of update.notices) {
-        const key = `${notice.kind} ${notice.host}`;
-        if (this.#noticed.has(key) || !this.#hasRoom()) continue;
-        this.#noticed.add(key);
-        this.#line(notice.at, this.#colours.dim(`· ${plain(describeNotice(notice))}`));
-      }
+    const { ids, cursor } = this.#state.changedAttempts(this.#cursor);
+    this.#cursor = cursor;
+    for (const id of ids) {
+      if (this.#allowance >= 1 || this.#printed.has(id)) this.#follow(this.#state.judge.attempt(id));
+      else this.#skip(id);
+    }
+    for (const notice of this.#state.notices()) {
+      const key = `${notice.kind} ${notice.host}`;
+      if (this.#noticed.has(key) || !this.#hasRoom()) continue;
+      this.#noticed.add(key);
+      this.#line(notice.at, this.#colours.dim(`· ${plain(describeNotice(notice))}`));
     }
     if (this.#skipped && now - this.#totalsAt >= TOTALS_EVERY_MS) this.#totals(now);
     if (this.#text) this.#stream.write(this.#text);
     this.#text = "";
   };
+
+  /** Without describing it, which under heavy traffic would cost as much as judging it. */
+  #skip(id: number): void {
+    this.#seen[id] = THROTTLE_SEEN | RETRY_SEEN;
+    this.#skipped = true;
+  }
 
   #follow(attempt: Attempt): void {
     const { id, retry, throttle, findings } = attempt;

@@ -1,5 +1,11 @@
 import type { FeedCursor } from "./types";
 
+export interface FeedPage {
+  ids: number[];
+  cursor: FeedCursor;
+  more: boolean;
+}
+
 /** Tells any number of readers which ids of a growing list are new or changed. With no reader it stores nothing. */
 export class ChangeFeed {
   readonly #changes: number[] = [];
@@ -9,7 +15,7 @@ export class ChangeFeed {
     if (id < this.#everRead) this.#changes.push(id);
   }
 
-  read(cursor: FeedCursor, size: number, most: number): { ids: number[]; cursor: FeedCursor; more: boolean } {
+  read(cursor: FeedCursor, size: number, most: number): FeedPage {
     const changes =
       cursor.known === 0 ? this.#changes.length : Math.min(this.#changes.length, cursor.changes + most);
     const changed = cursor.known === 0 ? [] : this.#changes.slice(cursor.changes, changes);

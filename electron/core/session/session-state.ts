@@ -1,10 +1,10 @@
 import { Judge } from "../judge/judge";
 import type { Attempt, Finding } from "../judge/types";
 import type { Settings } from "../settings";
-import { ChangeFeed } from "./change-feed";
+import { ChangeFeed, type FeedPage } from "./change-feed";
 import type { EndEvent, NoticeEvent, ResponseEvent, SessionEvent, SessionHeader } from "./events";
 import { RowTable } from "./row-table";
-import type { BudgetSample, Cursor, Notice, Row, Summary, Update } from "./types";
+import type { BudgetSample, Cursor, FeedCursor, Notice, Row, Summary, Update } from "./types";
 
 /** Small enough that building one update does not hold up the proxy. */
 const BATCH_SIZE = 2000;
@@ -83,11 +83,15 @@ export class SessionState {
     };
   }
 
+  changedAttempts(cursor: FeedCursor, most = Infinity): FeedPage {
+    return this.#attemptFeed.read(cursor, this.judge.attemptCount, most);
+  }
+
   read(cursor: Cursor): Update {
     const rows = this.#rowFeed.read(cursor.rows, this.#rows.size, BATCH_SIZE);
     // An attempt is of no use to a reader that does not have its row yet.
     const attemptBatch = rows.cursor.known < this.#rows.size ? 0 : BATCH_SIZE;
-    const attempts = this.#attemptFeed.read(cursor.attempts, this.judge.attemptCount, attemptBatch);
+    const attempts = this.changedAttempts(cursor.attempts, attemptBatch);
     const budgets = this.#budgets.slice(cursor.budgets, cursor.budgets + BATCH_SIZE);
     return {
       rows: rows.ids.map((id) => this.#rows.get(id)),

@@ -80,6 +80,7 @@ export function sendAnswer(
   if (allowsBody && answer.body.length <= 1) headers.push("content-length", String(size));
   connection.used = true;
   writeHead(response, status, headers);
-  bodyOf(response).end(allowsBody ? body : undefined);
+  // Answers that leave together wake the client once, which costs far less than once each.
+  setImmediate(() => bodyOf(response).end(allowsBody ? body : undefined));
   return size;
 }
