@@ -12,7 +12,6 @@ export const PAGE_URL = developmentUrl ? new URL(developmentUrl).href : `${SCHEM
 
 /** Must run before the app is ready. */
 export function registerScheme(): void {
-  app.enableSandbox();
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
   ]);
