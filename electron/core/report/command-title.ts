@@ -1,3 +1,4 @@
+import type { Preset } from "../presets/schema";
 import { shellWord } from "./repeat";
 
 const MAX_LENGTH = 4000;
@@ -17,6 +18,8 @@ const SECRETS = [
   /(\b[Bb]earer\s+)[^\s'"]+/g,
   // Keys that announce themselves: a short prefix, then a long run with a digit in it.
   /(\b[a-z]{2,10}[-_])(?=[\w-]{0,80}\d)[\w-]{0,80}[A-Za-z\d]{20}[\w-]*/g,
+  // A random token as a step of a URL's path, as webhooks have.
+  /([/:])(?<=:\/\/[^\s'"]{1,200})(?=(?:[a-z\d_-]{0,80}[A-Z]){5})[\w-]{24,}/g,
 ];
 
 const STARTS_WITH_OPTION = new RegExp(String.raw`^${OPTION}\s`, "i");
@@ -34,4 +37,15 @@ export function commandTitle(command: readonly string[] | string): string {
     return shellWord(isValue ? HIDDEN : masked(word));
   });
   return words.join(" ").slice(0, MAX_LENGTH);
+}
+
+/** A title without the tokens that these presets mark in paths, whatever they look like. */
+export function withoutSecretPaths(title: string, presets: readonly Preset[]): string {
+  return presets
+    .flatMap(({ secretPaths }) => secretPaths)
+    .reduce((rest, path) => {
+      const [start = ""] = path.split("{secret}", 1);
+      const steps = start.replace(/[^\w/*]/g, "\\$&").replaceAll("*", String.raw`[^\s/]+`);
+      return rest.replace(new RegExp(String.raw`(${steps})[^\s'"?]+`, "gi"), `$1${HIDDEN}`);
+    }, title);
 }

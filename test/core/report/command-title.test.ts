@@ -9,6 +9,7 @@ test.for([
   [["curl", "-b", "id=1; session=hunter2"]],
   [["curl", "https://me:hunter2@a.test/"]],
   [["curl", "https://a.test/?page=1&access_token=hunter2"]],
+  [["curl", "https://hooks.a.test/T01/B02/xQ7LmZpR4sVwK9hunter2YtN"]],
   [["app", "--api-key", "hunter2"]],
   [["app", "--password", "my hunter2"]],
   [["env", "OPENAI_API_KEY=hunter2", "app"]],
@@ -28,6 +29,9 @@ test("keeps the rest of a command, quoted for a shell", () => {
   expect(commandTitle(["python3", "-u", "token_count.py", "--max-tokens", "64", "it's here"])).toBe(
     "python3 -u token_count.py --max-tokens 64 'it'\\''s here'",
   );
+  const readable =
+    "curl https://a.test/repos/Octo-Org/a-Long-And-Readable-repository-name /tmp/AbCdEfGhIjKlMnOpQrStUvWxYz";
+  expect(commandTitle(readable)).toBe(readable);
   expect(commandTitle(["curl", "-H", "Authorization: Bearer x", "https://a.test/"])).toBe(
     "curl -H 'Authorization: ***' https://a.test/",
   );
