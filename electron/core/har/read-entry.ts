@@ -24,9 +24,15 @@ export function momentsOf({ time, timings }: HarEntry, creator: string): Moments
   return { sent, answered: sent + send + wait };
 }
 
+/** Safari writes an empty date for a resource that it did not see being requested. */
+export function isUndated(value: unknown): boolean {
+  return typeof value === "object" && value !== null && Reflect.get(value, "startedDateTime") === "";
+}
+
 /** Answers from a cache never reached the API, and a service worker's own request has an entry of its own. */
 export function reachedNetwork(entry: HarEntry): boolean {
-  const local = typeof entry._fetchType === "string" && /cache|service worker/i.test(entry._fetchType);
+  const local =
+    typeof entry._fetchType === "string" && /cache|service worker|override/i.test(entry._fetchType);
   return (
     /^https?:\/\/[^/]/i.test(entry.request.url) &&
     !local &&

@@ -5,6 +5,7 @@ import {
   rawHeaders,
   reachedNetwork,
   requestBodyOf,
+  isUndated,
 } from "../../core/har/read-entry";
 import { entrySchema, type HarEntry, type OwnLog, ownLogSchema, parseAt } from "../../core/har/schema";
 import type { PlacedEvent } from "../../core/har/write-entry";
@@ -59,6 +60,7 @@ export class HarEvents implements HarReader {
   }
 
   entry(value: unknown, place: string): void {
+    if (isUndated(value)) return;
     const entry = parseAt(entrySchema, value, place);
     if (entry._retryscope) this.#own.push(...eventsOfOwnEntry(entry, place));
     else if (reachedNetwork(entry)) this.#record(entry);

@@ -115,6 +115,8 @@ describe("each writer's habits", () => {
       harEntry(0, throttled(2)),
       harEntry(100, {}, { _fromCache: "memory" }),
       harEntry(200, {}, { _fetchType: "Disk Cache" }),
+      harEntry(250, {}, { _fetchType: "Inspector Override" }),
+      harEntry(0, {}, { startedDateTime: "", request: { method: "", url: "" } }),
       harEntry(300, {}, { response: { status: 200, _fetchedViaServiceWorker: true } }),
       harEntry(400, { url: "data:image/png;base64,AAAA" }),
     ]);
