@@ -3,7 +3,6 @@ import {
   addCaptureOptions,
   addOutcomeOptions,
   collect,
-  exitCodeOf,
   numberFrom,
   type OutcomeOptions,
   settingsFrom,
@@ -21,23 +20,20 @@ interface Options extends OutcomeOptions {
 const OVERRIDDEN = /^--(?:failure-rate|fault|max-faults|retry-after|retry-after-format|limit|seed|port)$/;
 
 async function audit(command: string[], options: Options): Promise<number> {
-  const [{ runAudit }, reports, { buildAuditReport }, { followAudit, printScorecard }, { printVerdict }] =
-    await Promise.all([
-      import("../engine/audit/audit"),
-      import("../engine/reports/write"),
-      import("../core/audit/report"),
-      import("./terminal-audit"),
-      import("./terminal"),
-    ]);
-  const {
-    report: files = [],
-    json,
-    failOn,
-    scenario: scenarios = [],
-    jobs,
-    thorough = false,
-    timeout,
-  } = options;
+  const [
+    { runAudit },
+    reports,
+    { buildAuditReport },
+    { followAudit, printScorecard },
+    { conclude, printVerdict },
+  ] = await Promise.all([
+    import("../engine/audit/audit"),
+    import("../engine/reports/write"),
+    import("../core/audit/report"),
+    import("./terminal-audit"),
+    import("./terminal"),
+  ]);
+  const { report: files = [], json, scenario: scenarios = [], jobs, thorough = false, timeout } = options;
   files.forEach(reports.formatOfFile);
   const interrupt = new AbortController();
   void untilInterrupted().then(() => interrupt.abort());
@@ -62,11 +58,11 @@ async function audit(command: string[], options: Options): Promise<number> {
 
   const count = (wanted: string): number =>
     report.scenarios.filter(({ verdict }) => verdict === wanted).length;
-  return exitCodeOf({
-    summary: { verdict: report.verdict, violations: count("fail"), warnings: count("warn") },
-    failOn,
-    commandFailed: progress.scenarios.some(({ result }) => result?.commandFailed),
-  });
+  return conclude(
+    { verdict: report.verdict, violations: count("fail"), warnings: count("warn") },
+    options,
+    progress.scenarios.some(({ result }) => result?.commandFailed),
+  );
 }
 
 export function register(program: Command): void {

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Command } from "commander";
 import { UserError } from "../core/user-error";
-import { addOutcomeOptions, collect, exitCodeOf, numberFrom, type OutcomeOptions } from "./options";
+import { addOutcomeOptions, collect, numberFrom, type OutcomeOptions } from "./options";
 
 interface Options extends OutcomeOptions {
   preset?: string[];
@@ -15,14 +15,14 @@ function showProgress(fraction: number): void {
 }
 
 async function report(file: string, folder: string, options: Options): Promise<number> {
-  const [{ openTraffic }, { formatOfFile, writeReport }, { buildReport }, { printSummary }] =
+  const [{ openTraffic }, { formatOfFile, writeReport }, { buildReport }, { conclude, printSummary }] =
     await Promise.all([
       import("../engine/har/open-traffic"),
       import("../engine/reports/write"),
       import("../core/report/report"),
       import("./terminal"),
     ]);
-  const { report: outputs = [], preset: presets, tolerance: toleranceMs, json, failOn } = options;
+  const { report: outputs = [], preset: presets, tolerance: toleranceMs, json } = options;
   outputs.forEach(formatOfFile);
   if (outputs.some((output) => path.resolve(output) === path.resolve(file)))
     throw new UserError(`The report would overwrite ${file}: give it another name.`);
@@ -40,7 +40,7 @@ async function report(file: string, folder: string, options: Options): Promise<n
   printSummary(state, json ? process.stderr : process.stdout);
   if (json) console.log(JSON.stringify(buildReport(state)));
   for (const output of outputs) await writeReport(session, output);
-  return exitCodeOf({ summary: state.summary(), failOn });
+  return conclude(state.summary(), options);
 }
 
 export function register(program: Command): void {

@@ -1,11 +1,12 @@
+import { withoutSecretPaths } from "../core/report/command-title";
 import { buildReport } from "../core/report/report";
 import type { Settings } from "../core/settings";
 import { messageOf } from "../core/user-error";
 import { Capture } from "../engine/capture/capture";
 import { loadPreset, watchPresetFiles } from "../engine/presets/load";
 import { formatOfFile, writeReport } from "../engine/reports/write";
-import { exitCodeOf, type OutcomeOptions } from "./options";
-import { followSession, printSummary } from "./terminal";
+import type { OutcomeOptions } from "./options";
+import { conclude, followSession, printSummary } from "./terminal";
 import { plain } from "./terminal-style";
 
 const LIVE_LINES_MS = 50;
@@ -33,10 +34,11 @@ export async function startTerminalCapture(
     liveTimer = undefined;
     live.flush();
   };
+  const presets = loaded.map(({ preset }) => preset);
   const capture = await Capture.start({
     settings,
-    title,
-    presets: loaded.map(({ preset }) => preset),
+    title: title && withoutSecretPaths(title, presets),
+    presets,
     onProblem: ({ message }) => warn(message),
     onTraffic: () => (liveTimer ??= setTimeout(printNews, LIVE_LINES_MS)),
   });
@@ -57,11 +59,7 @@ export async function startTerminalCapture(
     if (commandExitCode) console.error(`The command exited with code ${commandExitCode}.`);
     for (const file of options.report ?? []) await writeReport(session, file);
     if (options.json) console.log(JSON.stringify(buildReport(session.state)));
-    return exitCodeOf({
-      summary: session.state.summary(),
-      failOn: options.failOn,
-      commandFailed: Boolean(commandExitCode),
-    });
+    return conclude(session.state.summary(), options, Boolean(commandExitCode));
   }
   return { capture, finish };
 }

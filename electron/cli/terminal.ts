@@ -4,6 +4,7 @@ import type { Report } from "../core/report/schema";
 import { finish } from "../core/report/steps";
 import { headline, VERDICT_LABELS } from "../core/report/wording";
 import type { SessionState } from "../core/session/session-state";
+import { EXIT, exitCodeOf, type OutcomeOptions } from "./options";
 import { coloursOf, labelled, plain, type Terminal, TONES } from "./terminal-style";
 
 export { followSession } from "./terminal-live";
@@ -41,4 +42,17 @@ export function printSummary(state: SessionState, stream: Terminal): void {
   const { seed } = state.settings;
   if (summary.injected > 0 && seed !== null)
     stream.write(colours.dim(`Repeat these faults with --seed ${seed}\n`));
+}
+
+/** The exit code, after a last word on the reports that were written and on a pass that fails all the same. */
+export function conclude(
+  summary: Parameters<typeof exitCodeOf>[0]["summary"],
+  { report: files = [], failOn }: OutcomeOptions,
+  commandFailed = false,
+): number {
+  if (files.length > 0) console.error(`Wrote ${files.join(", ")}`);
+  const exitCode = exitCodeOf({ summary, failOn, commandFailed });
+  if (exitCode === EXIT.finding && summary.verdict !== "fail")
+    console.error("Under --fail-on warning, the warnings fail this run.");
+  return exitCode;
 }

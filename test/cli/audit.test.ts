@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { XMLValidator } from "fast-xml-parser";
 import { har as validateHar } from "har-validator";
@@ -33,6 +33,9 @@ test.concurrent("prints a scorecard and writes it in every format", async ({ exp
   expect(reportSchema.parse(JSON.parse(stdout))).toEqual(JSON.parse(read("json")));
   expect(JSON.parse(stdout)).toMatchObject({
     verdict: "fail",
+    repeat: expect.stringMatching(
+      /^retryscope audit --scenario seconds --scenario past-date .*--offline -- /,
+    ),
     scenarios: [
       { id: "seconds", verdict: "fail" },
       { id: "past-date", verdict: "pass" },
@@ -51,9 +54,27 @@ test.concurrent(
   async ({ expect }) => {
     const givesUp = script('fetch("https://api.example.test/").then(({ ok }) => process.exit(ok ? 0 : 22))');
     expect((await audit(only("seconds"), givesUp)).exitCode).toBe(0);
-    expect((await audit([...only("seconds"), "--fail-on", "warning"], givesUp)).exitCode).toBe(1);
+    expect(await audit([...only("seconds"), "--fail-on", "warning"], givesUp)).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/PASS.*the warnings fail this run/s),
+    });
   },
 );
+
+test.concurrent.for([
+  ["run", "--failure-rate", "100"],
+  ["audit", ...only("past-date")],
+])("%s keeps a webhook's token out of the command that it shows and stores", async (start, { expect }) => {
+  const home = scratchFolder();
+  const command = script('fetch("https://hooks.slack.com/services/T1/B2/hunter2", { method: "POST" })');
+  const { stdout, stderr } = await runCli([...start, "--offline", "--json", "--", ...command], {
+    env: { RETRYSCOPE_HOME: home },
+  });
+  const folder = path.join(home, "sessions");
+  const stored = readdirSync(folder).map((name) => readFileSync(path.join(folder, name), "utf8"));
+  expect(JSON.parse(stdout).title).toContain("/services/T1/B2/***");
+  expect([stdout, stderr, ...stored].join()).not.toContain("hunter2");
+});
 
 test.concurrent("a command that hangs is stopped and reported", async ({ expect }) => {
   const { stdout } = await audit([...only("past-date"), "--timeout", "8"], faulty("hangs-after-throttle"));

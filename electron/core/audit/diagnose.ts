@@ -98,8 +98,8 @@ function diagnoseOtherSignal(observation: Observation, finding: Finding, gap: Ga
   );
   const signal = throttled?.throttle?.signal?.split(":")[0];
   if (finding.causeId === "minimum-ignored" || signal === undefined) return undefined;
-  const where =
-    signal === "retry-after" ? `on a ${rows[finding.throttledExchange ?? 0]?.status}` : `from ${signal}`;
+  const status = throttled?.throttle?.itemStatus ?? rows[finding.throttledExchange ?? 0]?.status;
+  const where = `${signal === "retry-after" ? "" : `from ${signal} `}on a ${status}`;
   return {
     causeId: "header-ignored",
     cause: `The client keeps the wait of an ordinary throttle, but does not read it ${where}.`,

@@ -51,6 +51,12 @@ export function rateLimit(preset: Preset): Fault {
   return WAIT_VARIABLE.test(JSON.stringify(fault)) ? fault : withRetryAfter(preset, fault, "{{retryAfter}}");
 }
 
+/** The ordinary throttle, with headers that browser code on another origin may not read. */
+export function hiddenFromBrowsers(preset: Preset): Fault {
+  const fault = rateLimit(preset);
+  return { ...fault, headers: { ...fault.headers, "Access-Control-Expose-Headers": "Content-Length" } };
+}
+
 export function unavailable(preset: Preset): Fault {
   const own = Object.values(preset.faults).find(({ status, when }) => status === 503 && !when);
   const fault = own ?? { ...PLAIN, status: 503, body: { error: { message: "Service unavailable" } } };

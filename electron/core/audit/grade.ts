@@ -10,23 +10,24 @@ export type Grade = Pick<
 
 const MOST_PAUSES_LISTED = 5;
 
-/** `Asked for 2 s, retried after 2.01 s.` */
+function describeAsked({ throttle }: Attempt): string {
+  const { kind, waitMs, reason, signal } = throttle ?? {};
+  if (kind === "permanent") return `Told that ${reason ?? "waiting will not help"}`;
+  if (waitMs === undefined) return signal ? "No readable wait" : "No wait stated";
+  if (signal?.startsWith("the documented")) return `No readable wait, so ${signal} applies`;
+  return waitMs ? `Asked for ${formatDuration(waitMs)}` : "Nothing to wait for";
+}
+
+/** `Asked for 2 s; retried after 2.01 s.` */
 function describeCall(first: Attempt, { attempts, ending }: Observation): string {
-  const { kind, waitMs, reason } = first.throttle ?? {};
   const call = attempts.filter((attempt) => attempt.call === first.call);
   const pauses = call.flatMap(({ retry }) => (retry ? formatDuration(retry.waitedMs) : []));
   const listed = pauses.length > MOST_PAUSES_LISTED ? `${pauses.length} times` : `after ${pauses.join(", ")}`;
   const end =
-    call.some(isUnretried) && (ending === "exited" || kind === "permanent" ? "gave up" : "kept waiting");
+    call.some(isUnretried) &&
+    (ending === "exited" || first.throttle?.kind === "permanent" ? "gave up" : "kept waiting");
   const done = [pauses.length > 0 && `retried ${listed}`, end].filter(Boolean).join(", then ");
-  if (kind === "permanent") return `Told that ${reason ?? "waiting will not help"}; ${done}.`;
-  const asked =
-    waitMs === undefined
-      ? "No readable wait"
-      : waitMs
-        ? `Asked for ${formatDuration(waitMs)}`
-        : "Nothing to wait for";
-  return `${asked}; ${done}.`;
+  return `${describeAsked(first)}; ${done}.`;
 }
 
 function fromFinding(verdict: Grade["verdict"], { evidence, causeId, rule, cause, fix }: Finding): Grade {
@@ -65,7 +66,7 @@ function gradeUntested({ rows, ending, exitCode, whySilent, now, hangs }: Observ
 
 /** A command that behaved, as far as the judge can tell. */
 function gradeConduct(observation: Observation, first: Attempt, mustRetry: boolean): Grade {
-  const { ending, attempts, exitCode, now, rows } = observation;
+  const { ending, attempts, exitCode, now, rows, thorough } = observation;
   const evidence = describeCall(first, observation);
   const retries = attempts.filter(({ retry }) => retry).length;
   const waiting = attempts.find(isUnretried);
@@ -93,7 +94,8 @@ function gradeConduct(observation: Observation, first: Attempt, mustRetry: boole
   if (ending === "watched") {
     const watched = `Watched for ${formatDuration(Math.floor((now - first.at) / 1000) * 1000)} only`;
     const rest = retries > 0 ? `, with ${plural(retries + 1, "attempt")} so far` : "";
-    return { verdict: "pass", evidence, note: `${watched}${rest}; --thorough watches longer.` };
+    const longer = thorough ? "" : "; --thorough watches longer";
+    return { verdict: "pass", evidence, note: `${watched}${rest}${longer}.` };
   }
   if (
     exitCode &&
@@ -110,11 +112,11 @@ function gradeConduct(observation: Observation, first: Attempt, mustRetry: boole
 }
 
 /**
- * HTTP clients follow a redirect before the app can see its Retry-After, and the RateLimit headers are a draft.
- * Heeding either is good, but a client that does not is no worse than its HTTP library.
+ * HTTP clients follow a redirect before the app can see its Retry-After, browsers hide a header that CORS does not
+ * expose, and the RateLimit headers are a draft. A client that misses these is no worse than its HTTP library.
  */
 function isOptional({ throttle }: Attempt): boolean {
-  return throttle?.retryAs !== undefined || throttle?.signal?.startsWith("ratelimit") === true;
+  return Boolean(throttle?.retryAs ?? throttle?.hidden ?? throttle?.signal?.startsWith("ratelimit"));
 }
 
 /** The observation with what the audit holds to be optional marked down from a violation to a warning. */

@@ -20,10 +20,13 @@ export interface Traffic {
 /** What one trial showed. */
 export interface Observation extends Traffic {
   trial: Trial;
+  thorough: boolean;
   ending: Ending;
   exitCode?: number;
   /** Why no watched request arrived, if none did. */
   whySilent?: string;
+  /** Its first request named an origin, as browser code does when it calls another. */
+  fromBrowser: boolean;
   /** Absent when the trial was skipped. */
   session?: string;
   output: string;

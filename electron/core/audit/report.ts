@@ -27,7 +27,7 @@ function* reportScenario(result: ScenarioResult): Steps<ReportScenario> {
 type AuditReport = Report & { scenarios: ReportScenario[] };
 
 export function* auditReportSteps(audit: AuditProgress): Steps<AuditReport> {
-  const { settings = DEFAULT_SETTINGS, thorough = false, startedAt = 0, durationMs = 0 } = audit.run ?? {};
+  const { settings = DEFAULT_SETTINGS, options = [], startedAt = 0, durationMs = 0 } = audit.run ?? {};
   const results = audit.scenarios.flatMap(({ result }) => result ?? []);
   const rows = results.flatMap((result) => result.rows);
   const judged = results.flatMap((result) => result.findings);
@@ -53,11 +53,7 @@ export function* auditReportSteps(audit: AuditProgress): Steps<AuditReport> {
     origin: "audit",
     title: audit.command,
     startedAt: new Date(startedAt).toISOString(),
-    repeat: repeatCommand(
-      thorough ? "audit --thorough" : "audit",
-      withCalledPresets(settings, presets),
-      audit.command,
-    ),
+    repeat: repeatCommand(["audit", ...options], withCalledPresets(settings, presets), audit.command),
     settings: { ...settings },
     changedSettings: {},
     scenarios,

@@ -1,6 +1,6 @@
 import type { Preset } from "../presets/schema";
 import { UserError } from "../user-error";
-import { type Injection, quota, rateLimit, unavailable, withRetryAfter } from "./faults";
+import { hiddenFromBrowsers, type Injection, quota, rateLimit, unavailable, withRetryAfter } from "./faults";
 
 /** One run of the command under one fault. */
 export interface Trial {
@@ -116,14 +116,21 @@ const GENERAL: Scenario[] = [
   },
 ];
 
+const FOR_BROWSERS: Scenario = {
+  id: "hidden-header",
+  title: "A wait that CORS hides from browser code",
+  trials: [waitOf(4, { key: "hidden-header", inject: (preset) => ({ fault: hiddenFromBrowsers(preset) }) })],
+};
+
 function ownScenario(id: string, title: string): Scenario {
   const inject: Trial["inject"] = ({ faults }) => faults[id] && { fault: faults[id] };
   return { id, title, trials: [waitOf(2, { key: `own ${id}`, faultId: id, inject, thoroughSeconds: 90 })] };
 }
 
 /** The general scenarios, then one for each further fault of these presets. */
-export function scenariosOf(presets: readonly Preset[]): Scenario[] {
-  const scenarios = new Map(GENERAL.map((scenario) => [scenario.id, scenario]));
+export function scenariosOf(presets: readonly Preset[], { fromBrowser = false } = {}): Scenario[] {
+  const general = fromBrowser ? [...GENERAL, FOR_BROWSERS] : GENERAL;
+  const scenarios = new Map(general.map((scenario) => [scenario.id, scenario]));
   for (const [id, { description = id }] of presets.flatMap(({ faults }) => Object.entries(faults)))
     if (id !== "rate-limit" && !scenarios.has(id)) scenarios.set(id, ownScenario(id, description));
   return [...scenarios.values()];
@@ -134,7 +141,7 @@ export function listScenarios(preset: Preset): { id: string; title: string }[] {
 }
 
 export function chooseScenarios(presets: readonly Preset[], ids: readonly string[]): Scenario[] {
-  const all = scenariosOf(presets);
+  const all = scenariosOf(presets, { fromBrowser: true });
   return [...new Set(ids)].map((id) => {
     const scenario = all.find((candidate) => candidate.id === id);
     if (scenario) return scenario;

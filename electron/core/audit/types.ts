@@ -32,6 +32,12 @@ export interface AuditProgress {
   command: string;
   running: boolean;
   /** Known once the audit has begun. */
-  run?: { settings: Settings; thorough: boolean; startedAt: number; durationMs: number };
+  run?: {
+    settings: Settings;
+    /** The audit's own options, as the command line has them. */
+    options: string[];
+    startedAt: number;
+    durationMs: number;
+  };
   scenarios: { id: string; title: string; state: "queued" | "running" | "done"; result?: ScenarioResult }[];
 }

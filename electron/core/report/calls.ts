@@ -13,6 +13,7 @@ function reportAttempt(attempt: Attempt, status: number | undefined): ReportAtte
     status: throttle?.itemStatus ?? status,
     throttledAt: throttle?.at,
     deadline: throttle?.deadline,
+    permanent: throttle?.kind === "permanent" || undefined,
     askedMs: retry?.askedMs,
     waitedMs: retry?.waitedMs,
     earlyByMs: retry?.earlyByMs,

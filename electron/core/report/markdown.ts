@@ -1,5 +1,5 @@
 import { plural } from "../format";
-import { type FindingGroup, groupByCause, groupFindings } from "./groups";
+import { type FindingGroup, groupByCause, groupFindings, worstFirst } from "./groups";
 import type { Report, ReportFinding, ReportScenario } from "./schema";
 import type { Steps } from "./steps";
 import { describeNotice, headline, printable, shorten, VERDICT_LABELS } from "./wording";
@@ -51,15 +51,15 @@ function renderGroup({ rule, severity, endpoint, findings }: FindingGroup<Report
 }
 
 function* renderScorecard(scenarios: ReportScenario[]): Steps {
-  yield "| Scenario | Verdict | What happened |\n| --- | --- | --- |\n";
-  for (const { id, verdict, evidence, note = "" } of scenarios)
-    yield `| ${code(id)} | ${ICONS[verdict]} ${verdict} | ${text(`${evidence} ${note}`.trim())} |\n`;
-  yield "\n";
   for (const group of groupByCause(scenarios)) {
     const [{ verdict, causeId = "", cause, fix }] = group;
     const ids = group.map(({ id }) => code(id)).join(", ");
     yield `### ${ICONS[verdict]} ${text(causeId)}\n\nIn ${ids}\n\n${advice({ cause, fix })}\n`;
   }
+  yield "| Scenario | Verdict | What happened |\n| --- | --- | --- |\n";
+  for (const { id, verdict, evidence, note = "" } of worstFirst(scenarios))
+    yield `| ${code(id)} | ${ICONS[verdict]} ${verdict} | ${text(`${evidence} ${note}`.trim())} |\n`;
+  yield "\n";
 }
 
 function* renderFindings(findings: ReportFinding[]): Steps {

@@ -37,11 +37,11 @@ export function withCalledPresets(settings: Settings, called: ReadonlySet<string
     : settings;
 }
 
-/** The command line that repeats a run, with its seed. */
-export function repeatCommand(verb: string, settings: Settings, command = "YOUR-COMMAND"): string {
+/** The command line that repeats a run, with its seed. `start` is the verb and its own options. */
+export function repeatCommand(start: string[], settings: Settings, command = "YOUR-COMMAND"): string {
   const effective: Settings = settings.inject ? settings : { ...settings, failureRate: 0, limit: "off" };
   const options = (Object.entries(OPTIONS) as [keyof Settings, string][])
-    .filter(([name]) => effective[name] !== DEFAULT_SETTINGS[name])
+    .filter(([name]) => Array.isArray(effective[name]) || effective[name] !== DEFAULT_SETTINGS[name])
     .flatMap(([name, option]) => words(option, effective[name]));
-  return ["retryscope", verb, ...options, "--", command].join(" ");
+  return ["retryscope", ...start.map(shellWord), ...options, "--", command].join(" ");
 }

@@ -48,7 +48,7 @@ export function* reportSteps(state: SessionState): Steps<Report> {
     title,
     startedAt: new Date(startedAt).toISOString(),
     repeat:
-      origin === "capture" ? repeatCommand("run", withCalledPresets(settings, presets), title) : undefined,
+      origin === "capture" ? repeatCommand(["run"], withCalledPresets(settings, presets), title) : undefined,
     settings: { ...settings },
     changedSettings: changedSettings(settings, state.settings),
     findings: findings.toSorted((a, b) => a.at - b.at),

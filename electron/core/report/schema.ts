@@ -41,6 +41,7 @@ const attempt = z.object({
   status: z.int().optional().describe("Absent without a response; 0 when the connection broke."),
   throttledAt: sessionTime.optional(),
   deadline: sessionTime.optional(),
+  permanent: z.literal(true).optional().describe("Its throttle is one that no wait will mend."),
   ...wait,
   severity: severity.optional().describe("Of its gravest finding."),
 });

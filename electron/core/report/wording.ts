@@ -47,7 +47,8 @@ export function headline(report: Pick<Report, "verdict" | "summary" | "scenarios
 export function describeWait({ attempts }: ReportCall): string {
   const retries = attempts.filter(({ waitedMs }) => waitedMs !== undefined);
   const retry = retries.find(({ severity }) => severity === "violation") ?? retries[0];
-  const { throttledAt, deadline } = attempts[0] ?? {};
+  const { throttledAt, deadline, permanent } = attempts[0] ?? {};
+  if (permanent) return `told not to retry, ${retry ? "retried" : "did not"}`;
   if (retry?.waitedMs !== undefined) {
     const asked = retry.askedMs === undefined ? "no hint" : `asked ${formatDuration(retry.askedMs)}`;
     return `${asked}, waited ${formatDuration(retry.waitedMs)}`;

@@ -3,7 +3,7 @@ import { examine } from "../../core/audit/examine";
 import type { Observation } from "../../core/audit/observation";
 import { chooseScenarios, type Scenario, scenariosOf, type Trial } from "../../core/audit/scenarios";
 import type { AuditProgress } from "../../core/audit/types";
-import { commandTitle } from "../../core/report/command-title";
+import { commandTitle, withoutSecretPaths } from "../../core/report/command-title";
 import { DEFAULT_SETTINGS, type Settings } from "../../core/settings";
 import { loadCa } from "../ca";
 import { loadPreset } from "../presets/load";
@@ -20,7 +20,7 @@ export interface AuditOptions {
   command: string[] | string;
   folder?: string;
   settings: Settings;
-  /** Empty: the general scenarios, and the faults of each preset that the command calls. */
+  /** Empty: the general scenarios, and those that fit the requests that the command sends. */
   scenarios: string[];
   jobs?: number;
   thorough: boolean;
@@ -51,6 +51,7 @@ class Audit {
     this.#context = {
       ...options,
       presets,
+      title: withoutSecretPaths(commandTitle(options.command), presets),
       timeoutMs: timeoutSeconds * 1000,
       signal: AbortSignal.any(signal ? [signal, this.#stop.signal] : [this.#stop.signal]),
     };
@@ -111,16 +112,22 @@ class Audit {
     if (observation.rows.length === 0) this.#silent = observation;
     else this.#sawRequests = true;
     const called = presets.filter(({ id }) => observation.rows.some(({ preset }) => preset === id));
-    if (this.#options.scenarios.length === 0) this.#add(scenariosOf(called));
+    if (this.#options.scenarios.length === 0) this.#add(scenariosOf(called, observation));
     return observation;
   }
 
   #announce(running = true): AuditProgress {
-    const { command, settings, thorough, onProgress } = this.#options;
+    const { settings, scenarios, thorough, jobs, timeoutSeconds, onProgress } = this.#options;
+    const options = [
+      ...scenarios.flatMap((id) => ["--scenario", id]),
+      ...(thorough ? ["--thorough"] : []),
+      ...(jobs ? ["--jobs", `${jobs}`] : []),
+      ...(timeoutSeconds ? ["--timeout", `${timeoutSeconds}`] : []),
+    ];
     const progress = {
-      command: commandTitle(command),
+      command: this.#context.title,
       running,
-      run: { settings, thorough, startedAt: this.#startedAt, durationMs: Date.now() - this.#startedAt },
+      run: { settings, options, startedAt: this.#startedAt, durationMs: Date.now() - this.#startedAt },
       scenarios: [...this.#entries.values()],
     };
     onProgress?.(progress);

@@ -10,16 +10,18 @@ import {
 } from "../../core/audit/observation";
 import type { Trial } from "../../core/audit/scenarios";
 import type { Preset } from "../../core/presets/schema";
-import { commandTitle } from "../../core/report/command-title";
 import type { Settings } from "../../core/settings";
 import { Capture } from "../capture/capture";
 import { launch } from "../launch/process";
+import type { Session } from "../sessions/session";
 
 const POLL_MS = 100;
 const OUTPUT_LENGTH = 4000;
 
 export interface TrialContext extends Patience {
   command: string[] | string;
+  /** The command without its secrets. */
+  title: string;
   folder?: string;
   settings: Settings;
   presets: Preset[];
@@ -37,6 +39,12 @@ function settingsFor(trial: Trial, settings: Settings): Settings {
   };
 }
 
+async function cameFromBrowser(session: Session): Promise<boolean> {
+  // There may be no request, or no room on the disk for its headers.
+  const { requestHeaders } = await session.detail(0).catch(() => ({ requestHeaders: [] }));
+  return requestHeaders.some((name, index) => index % 2 === 0 && name.toLowerCase() === "origin");
+}
+
 /** Runs the command once, through a proxy of its own, and stops it as soon as there is no more to learn. */
 export async function runTrial(trial: Trial, context: TrialContext): Promise<Observation> {
   const { command, folder, signal } = context;
@@ -44,7 +52,7 @@ export async function runTrial(trial: Trial, context: TrialContext): Promise<Obs
   const capture = await Capture.start({
     settings: settingsFor(trial, context.settings),
     presets: context.presets.map((preset, index) => derivePreset(preset, trial.faultId, injections[index])),
-    title: `Audit (${trial.key}): ${commandTitle(command)}`,
+    title: `Audit (${trial.key}): ${context.title}`,
   });
   const { state, id: session } = capture.session;
   const traffic = (): Traffic => ({
@@ -80,9 +88,11 @@ export async function runTrial(trial: Trial, context: TrialContext): Promise<Obs
     // What a command does as it is being stopped is not held against it.
     ...(ending === "exited" ? traffic() : stopped),
     trial,
+    thorough: context.thorough,
     ending: ending ?? "watched",
     exitCode,
     whySilent: state.summary().inconclusiveReason,
+    fromBrowser: await cameFromBrowser(capture.session),
     session,
     output: stripVTControlCharacters(output),
   };

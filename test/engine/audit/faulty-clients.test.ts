@@ -1,6 +1,6 @@
 import path from "node:path";
 import { test } from "vitest";
-import { audit } from "../../support/audit";
+import { audit, TEST_URL } from "../../support/audit";
 
 const FAULTY = path.join(import.meta.dirname, "clients/faulty.mjs");
 
@@ -32,6 +32,7 @@ const CASES = [
     preset: "microsoft-graph",
     outcomes: { seconds: "warn: dropped-batch-item" },
   },
+  { client: "in-a-browser", outcomes: { seconds: "pass", "hidden-header": "warn: hidden-by-cors" } },
   { client: "never-retries", outcomes: { seconds: "warn: gave-up", "long-wait": "pass", endless: "pass" } },
 ];
 
@@ -43,3 +44,12 @@ test.concurrent.for(CASES)(
     if (cause) expect(audited.results[0].cause).toMatch(cause);
   },
 );
+
+test.concurrent("tries a hidden header unasked, but only on browser code", async ({ expect }) => {
+  const scenariosFor = async (headers) => {
+    const code = `fetch("${TEST_URL}", { headers: ${JSON.stringify(headers)}, signal: AbortSignal.timeout(3000) })`;
+    return Object.keys((await audit([process.execPath, "-e", code])).outcomes);
+  };
+  expect(await scenariosFor({ origin: "https://app.example.test" })).toContain("hidden-header");
+  expect(await scenariosFor({})).not.toContain("hidden-header");
+});

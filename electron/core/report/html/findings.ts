@@ -1,14 +1,12 @@
 import { formatDuration, plural } from "../../format";
 import { splitUrl } from "../../url";
-import { type FindingGroup, worstFirst } from "../groups";
+import type { FindingGroup } from "../groups";
 import { type Markup, markup } from "../markup";
-import type { ReportFinding, ReportScenario } from "../schema";
-import { shorten, VERDICT_LABELS } from "../wording";
-import { LEGEND, renderLanes } from "./timeline";
+import type { ReportFinding } from "../schema";
+import { shorten } from "../wording";
 
 const MAX_GROUPS = 50;
 const MAX_OCCURRENCES = 5;
-const MAX_SCENARIO_LANES = 8;
 
 export function renderFacts(facts: Record<string, string | undefined>, kind = ""): Markup {
   const rows = Object.entries(facts).map(
@@ -50,25 +48,4 @@ export function renderFindings(groups: FindingGroup<ReportFinding>[]): Markup | 
   const more = groups.length - MAX_GROUPS;
   return markup`<h2>Findings</h2>${groups.slice(0, MAX_GROUPS).map(renderGroup)}
 ${more > 0 && markup`<p class="more">The JSON report has ${plural(more, "more group")} of findings.</p>`}`;
-}
-
-const pill = ({ verdict }: ReportScenario): Markup =>
-  markup`<span class="pill ${verdict}">${VERDICT_LABELS[verdict]}</span>`;
-
-function renderScenario(scenario: ReportScenario): Markup {
-  const { id, title, evidence, causeId, cause, fix, note, calls, durationMs } = scenario;
-  return markup`<article class="card" id="${id}">
-<div class="head">${pill(scenario)}<h3>${title}</h3><code class="muted">${id}</code><span class="muted">${formatDuration(durationMs)}</span></div>
-${renderFacts({ Seen: evidence, Cause: cause && `${cause} (${causeId})`, Fix: fix, Note: note })}
-${renderLanes(calls, MAX_SCENARIO_LANES)}</article>\n`;
-}
-
-export function renderScenarios(scenarios: ReportScenario[]): Markup {
-  const rows = scenarios.map(
-    (scenario) =>
-      markup`<tr><td>${pill(scenario)}</td><td><a href="#${scenario.id}"><code>${scenario.id}</code></a></td><td>${scenario.cause ?? scenario.evidence} <span class="muted">${scenario.note}</span></td></tr>`,
-  );
-  return markup`<h2>Scorecard</h2>
-<div class="card"><table class="scorecard"><thead><tr><th>Verdict</th><th>Scenario</th><th>Result</th></tr></thead><tbody>${rows}</tbody></table></div>
-<h2>Scenarios</h2>${worstFirst(scenarios).map(renderScenario)}${LEGEND}`;
 }

@@ -4,7 +4,9 @@ import { type Markup, markup } from "../markup";
 import type { Report } from "../schema";
 import type { Steps } from "../steps";
 import { describeNotice, headline, shorten, VERDICT_LABELS } from "../wording";
-import { renderFacts, renderFindings, renderScenarios } from "./findings";
+import { renderFindings } from "./findings";
+import { renderScenarios } from "./scenarios";
+import { renderSettings } from "./settings";
 import { STYLE } from "./style";
 import { LEGEND, renderActivity, renderLanes } from "./timeline";
 
@@ -20,20 +22,35 @@ const VERDICT_ICONS = {
 
 const figure = (count: number): string => count.toLocaleString("en-US");
 
+function renderFigures({ summary, scenarios }: Report): Markup[] {
+  const scored = (wanted: string): number =>
+    scenarios?.filter(({ verdict }) => verdict === wanted).length ?? 0;
+  const figures: [label: string, count: number, tone?: string][] = scenarios
+    ? [
+        ["Failed", scored("fail"), "fail"],
+        ["Warned", scored("warn"), "warn"],
+        ["Inconclusive", scored("inconclusive")],
+        ["Passed", scored("pass")],
+      ]
+    : [
+        ["Requests", summary.requests],
+        ["Throttled", summary.throttled],
+        ["Violations", summary.violations, "violation"],
+        ["Warnings", summary.warnings, "warning"],
+      ];
+  return figures.map(
+    ([label, count, tone]) =>
+      markup`<div><dt>${label}</dt><dd class="${count > 0 && tone && `${tone} toned`}">${figure(count)}</dd></div>`,
+  );
+}
+
 function renderVerdict(report: Report): Markup {
   const { verdict, summary, title, startedAt, scenarios } = report;
-  const figures = [
-    ["Requests", figure(summary.requests), ""],
-    ["Throttled", figure(summary.throttled), ""],
-    ["Violations", figure(summary.violations), summary.violations > 0 && "violation toned"],
-    ["Warnings", figure(summary.warnings), summary.warnings > 0 && "warning toned"],
-    ["Duration", formatDuration(summary.durationMs), ""],
-  ] as const;
   return markup`<header>
 <p class="masthead"><span><b>Retryscope</b> ${scenarios ? "audit" : "report"}</span><time>${startedAt.slice(0, 16).replace("T", " ")} UTC</time></p>
 <div class="card"><div class="verdict ${verdict}"><svg viewBox="0 0 24 24" aria-hidden="true"><circle cx="12" cy="12" r="12"/><path d="${VERDICT_ICONS[verdict]}"/></svg>
 <div><h1>${VERDICT_LABELS[verdict]}</h1><p>${headline(report)}</p>${title && markup`<code class="muted">${shorten(title, 240)}</code>`}</div></div>
-<dl class="figures">${figures.map(([label, value, tone]) => markup`<div><dt>${label}</dt><dd class="${tone}">${value}</dd></div>`)}</dl></div></header>`;
+<dl class="figures">${renderFigures(report)}<div><dt>Duration</dt><dd>${formatDuration(summary.durationMs)}</dd></div></dl></div></header>`;
 }
 
 function renderTimeline(report: Report): Markup | undefined {
@@ -67,27 +84,6 @@ function renderNotices({ notices }: Report): Markup | undefined {
   return markup`<h2>Other traffic</h2><div class="card"><ul>${items}</ul></div>`;
 }
 
-function settingText(value: unknown): string | undefined {
-  if (value === null) return undefined;
-  if (Array.isArray(value)) return value.join(", ");
-  return typeof value === "string" ? value : JSON.stringify(value);
-}
-
-function renderSettings({ repeat, settings, changedSettings }: Report): Markup {
-  // Nothing is injected into an imported file, so only the judge's settings mean anything there.
-  const names = repeat ? Object.keys(settings) : ["presets", "toleranceMs", "maxRetries"];
-  const facts = names.map((name) => {
-    const first = settingText(settings[name]);
-    const changed = name in changedSettings;
-    return [
-      name,
-      changed ? `${first || "default"} → ${settingText(changedSettings[name]) || "default"}` : first,
-    ] as const;
-  });
-  return markup`<h2>${repeat ? "Repeat this run" : "Settings"}</h2>
-<article class="card">${repeat && markup`<pre>${repeat}</pre>`}${renderFacts(Object.fromEntries(facts), "settings")}</article>`;
-}
-
 /** One file with no script, whose policy lets it load nothing. */
 export function* renderHtml(report: Report): Steps {
   yield markup`<!doctype html>
@@ -102,7 +98,7 @@ export function* renderHtml(report: Report): Steps {
   } else {
     yield renderFindings(yield* groupFindings(report.findings))?.text ?? "";
     yield renderTimeline(report)?.text ?? "";
-    yield renderEndpoints(report)?.text ?? "";
   }
-  yield markup`${renderNotices(report)}${renderSettings(report)}</main></body></html>\n`.text;
+  yield markup`${renderEndpoints(report)}${renderNotices(report)}${renderSettings(report)}</main></body></html>\n`
+    .text;
 }

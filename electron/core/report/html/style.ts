@@ -22,7 +22,7 @@ body {
 }
 h1, h2, h3, p, dl, dd, pre, ul { margin: 0; }
 h2 { margin: 36px 0 12px; font-size: 16px; }
-h3 { font-size: 14px; }
+h3 { font-size: 14px; font-weight: 600; }
 code, pre { font: 12.5px/1.5 var(--mono); overflow-wrap: anywhere; }
 pre { padding: 14px 20px; white-space: pre-wrap; }
 ul { padding: 14px 20px 14px 36px; overflow-wrap: anywhere; }
@@ -52,6 +52,7 @@ h1 { color: var(--tone); font-size: 28px; line-height: 1.2; letter-spacing: -0.0
 .facts { display: grid; grid-template-columns: max-content 1fr; gap: 6px 20px; padding: 14px 20px; }
 .facts dd { overflow-wrap: anywhere; }
 .settings { grid-template-columns: repeat(3, max-content 1fr); font-size: 13px; }
+.settings dd:first-of-type { grid-column: 2 / -1; }
 table { width: 100%; border-collapse: collapse; font-size: 13px; }
 th { font-size: 12px; font-weight: 500; text-align: left; }
 th, td { padding: 7px 10px; }
@@ -59,8 +60,13 @@ tr > :first-child { padding-left: 20px; }
 tr > :last-child { padding-right: 20px; }
 tbody tr { border-top: 1px solid var(--line); }
 .number { text-align: right; white-space: nowrap; }
-.scorecard td { vertical-align: baseline; }
-.scorecard code { white-space: nowrap; }
+.scorecard th:nth-child(1) { width: 1%; } .scorecard th:nth-child(3) { width: 38%; }
+.scorecard td { padding-block: 11px; vertical-align: top; }
+.scorecard td:last-child { padding: 8px 20px 6px 18px; }
+.scorecard b { margin-right: 4px; font-weight: 600; }
+.scorecard p { margin-top: 2px; overflow-wrap: anywhere; }
+.scorecard code, .head a code { display: inline-block; }
+tr:target { background: var(--grey-soft); }
 a { color: inherit; text-decoration-color: var(--faint); text-underline-offset: 3px; }
 .more { padding: 9px 20px; color: var(--muted); font-size: 12px; }
 .activity { padding: 16px 20px 10px; }
@@ -71,21 +77,23 @@ a { color: inherit; text-decoration-color: var(--faint); text-underline-offset: 
 .lanes th:nth-child(1) { width: 27%; } .lanes th:nth-child(3) { width: 25%; }
 .lanes td { padding-block: 5px; }
 .lanes td > code { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.lanes small { display: block; color: var(--muted); font-size: 11.5px; }
-.lanes svg { display: block; width: calc(100% - 24px); height: 32px; overflow: visible; }
-.lanes th svg { height: 16px; }
+small { display: block; color: var(--muted); font-size: 11.5px; }
+.track, .axis { display: block; width: calc(100% - 16px); height: 34px; overflow: visible; }
+.axis { height: 16px; }
 svg text { fill: var(--muted); font-size: 10.5px; }
 .grid { stroke: var(--line); } .thread { stroke: var(--faint); stroke-dasharray: 2 3; }
-.band { fill: var(--band); } .deadline { stroke: var(--accent); stroke-width: 2; }
+.request { stroke: var(--accent); stroke-width: 2; }
+.band { fill: var(--band); } .deadline { stroke: var(--accent); stroke-width: 1.5; }
 .mark { overflow: visible; }
 .mark path { fill: var(--tone, var(--text)); stroke: var(--card); stroke-width: 1; }
-.mark.throttle path { fill: var(--accent); }
+.mark.throttle path { fill: var(--accent); stroke: none; }
 .legend { display: flex; flex-wrap: wrap; gap: 4px 18px; }
 .legend svg { width: 16px; height: 14px; margin-right: 4px; vertical-align: -3px; }
 @media screen and (max-width: 720px) {
   body { padding: 16px 12px; }
   .card { overflow-x: auto; }
-  .lanes { min-width: 640px; }
+  .figures div { padding: 10px 16px; }
+  .lanes, .scorecard { min-width: 640px; }
   .settings { grid-template-columns: max-content 1fr; }
 }
 @page { margin: 14mm; }

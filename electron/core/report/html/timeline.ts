@@ -6,6 +6,8 @@ import type { Report, ReportAttempt, ReportCall } from "../schema";
 import { describeWait, OUTCOME_LABELS, shorten } from "../wording";
 
 const MAX_MARKS = 40;
+/** Instant retries should look instant. */
+const MIN_SPAN_MS = 1000;
 /** A deadline this far past the last attempt runs off the edge, so that one huge wait leaves the rest readable. */
 const MAX_OVERHANG_MS = 15_000;
 /** The share of a lane that a status code needs. */
@@ -37,15 +39,36 @@ function shapeOf({ severity, throttledAt }: ReportAttempt): keyof typeof SHAPES 
 const startOf = (call: ReportCall): number => call.attempts[0]?.at ?? 0;
 
 function spanOf(call: ReportCall): number {
-  const ends = call.attempts
-    .slice(0, MAX_MARKS)
-    .map(({ at, deadline = at }) => Math.min(deadline, at + MAX_OVERHANG_MS));
-  return Math.max(...ends) - startOf(call);
+  const start = startOf(call);
+  const ends = call.attempts.slice(0, MAX_MARKS).map(({ at, deadline = at }) => {
+    if (deadline - at <= MAX_OVERHANG_MS) return deadline;
+    return at + (call.attempts.length > 1 ? (at - start) / 4 : MAX_OVERHANG_MS);
+  });
+  return Math.max(...ends) - start;
+}
+
+/** The time that a group of lanes shares. */
+interface Scale {
+  spanMs: number;
+  ticks: number[];
+}
+
+function scaleOf(calls: ReportCall[]): Scale {
+  const spanMs = Math.max(MIN_SPAN_MS, ...calls.map(spanOf));
+  return { spanMs, ticks: scaleLinear([0, spanMs], [0, 1]).ticks(4) };
 }
 
 const percent = (share: number): string => `${share.toFixed(2)}%`;
 
-function renderTrack(call: ReportCall, spanMs: number, ticks: number[]): Markup {
+function renderAxis({ spanMs, ticks }: Scale): Markup {
+  const labels = ticks.map(
+    (tick) =>
+      markup`<text x="${percent((tick / spanMs) * 100)}" y="12" text-anchor="middle">${tick ? formatDuration(tick) : 0}</text>`,
+  );
+  return markup`<svg class="axis" role="img" aria-label="Time since the first attempt">${labels}</svg>`;
+}
+
+function renderTrack(call: ReportCall, { spanMs, ticks }: Scale): Markup {
   const place = (at: number): number => Math.min(((at - startOf(call)) / spanMs) * 100, 100);
   const x = (at: number): string => percent(place(at));
   const attempts = call.attempts.slice(0, MAX_MARKS);
@@ -59,9 +82,13 @@ function renderTrack(call: ReportCall, spanMs: number, ticks: number[]): Markup 
     labelled = place(at);
     return markup`<text x="${x(at)}" y="31" text-anchor="middle">${status || "reset"}</text>`;
   });
-  return markup`<svg role="img" aria-label="${plural(call.attempts.length, "attempt")}">${[
-    grid.map((at) => markup`<line class="grid" x1="${at}" x2="${at}" y1="-8" y2="40"/>`),
+  return markup`<svg class="track" role="img" aria-label="${plural(call.attempts.length, "attempt")}: ${describeWait(call)}">${[
+    grid.map((at) => markup`<line class="grid" x1="${at}" x2="${at}" y1="0" y2="21"/>`),
     markup`<line class="thread" x2="${x(attempts.at(-1)?.at ?? 0)}" y1="12" y2="12"/>`,
+    attempts.map(
+      ({ at, throttledAt = at }) =>
+        markup`<line class="request" x1="${x(at)}" x2="${x(throttledAt)}" y1="12" y2="12"/>`,
+    ),
     waits.map(
       ({ throttledAt, deadline }) =>
         markup`<rect class="band" x="${x(throttledAt)}" width="${percent(Math.max(place(deadline) - place(throttledAt), 0))}" y="7" height="10"/>`,
@@ -101,15 +128,19 @@ function chooseCalls(calls: ReportCall[], limit: number): ReportCall[] {
 export function renderLanes(calls: ReportCall[], limit: number): Markup | undefined {
   if (calls.length === 0) return undefined;
   const shown = chooseCalls(calls, limit);
-  const spanMs = Math.max(100, ...shown.map(spanOf));
-  const ticks = scaleLinear([0, spanMs], [0, 1]).ticks(5);
-  const axis = ticks.map(
-    (tick) =>
-      markup`<text x="${percent((tick / spanMs) * 100)}" y="12" text-anchor="middle">${tick ? formatDuration(tick) : 0}</text>`,
-  );
-  return markup`<table class="lanes"><thead><tr><th>Call</th><th><svg role="img" aria-label="Time since the first attempt">${axis}</svg></th><th>Wait</th></tr></thead>
-<tbody>${shown.map((call) => renderLane(call, renderTrack(call, spanMs, ticks)))}</tbody></table>
+  const scale = scaleOf(shown);
+  return markup`<table class="lanes"><thead><tr><th>Call</th><th>${renderAxis(scale)}</th><th>Wait</th></tr></thead>
+<tbody>${shown.map((call) => renderLane(call, renderTrack(call, scale)))}</tbody></table>
 ${calls.length > limit && markup`<p class="more">${limit} of ${plural(calls.length, "call")}, those with findings first. The JSON report has them all.</p>`}`;
+}
+
+/** Lanes without their captions, to stand beside a sentence that says what happened. */
+export function renderTracks(calls: ReportCall[], limit: number): Markup | undefined {
+  if (calls.length === 0) return undefined;
+  const shown = chooseCalls(calls, limit);
+  const scale = scaleOf(shown);
+  const more = calls.length - shown.length;
+  return markup`${renderAxis(scale)}${shown.map((call) => renderTrack(call, scale))}${more > 0 && markup`<small>And ${plural(more, "more call")}</small>`}`;
 }
 
 export function renderActivity({ activity, summary }: Report): Markup {

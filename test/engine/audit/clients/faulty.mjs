@@ -47,6 +47,15 @@ const CLIENTS = {
           body: JSON.stringify({ requests: [{ id: "1", method: "GET", url: "/me" }] }),
         }),
     }),
+  "in-a-browser": () =>
+    retryLoop({
+      send: () => fetch(URL, { headers: { origin: "https://app.example.test" } }),
+      delay: (value, retries, { headers }) =>
+        correctDelay(
+          /retry-after/i.test(headers.get("access-control-expose-headers")) ? value : null,
+          retries,
+        ),
+    }),
   "hangs-after-throttle": () => retryLoop({ delay: () => 1_000_000 }),
   "never-retries": () => retryLoop({ maxRetries: 0 }),
 };
