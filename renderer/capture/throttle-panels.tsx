@@ -28,8 +28,12 @@ export function FaultsPanel(): ReactNode {
             checked={chosen.includes(id)}
             onChange={(on) => changeSettings({ faults: toggled(chosen, id, on) })}
           >
-            <b>{id}</b> <span className="muted">{status}</span>
-            <small className="muted">{description}</small>
+            <b>{id}</b>
+            <small className="muted">
+              {description?.includes(String(status))
+                ? description
+                : [status, description].filter(Boolean).join(": ")}
+            </small>
           </Checkbox>
         ))}
       </fieldset>

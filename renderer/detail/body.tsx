@@ -47,7 +47,7 @@ export function Body({ body, size }: { body?: BodyData; size?: number }): ReactN
         )}
         {text && <IconButton icon={Copy} label="Copy body" onClick={() => copyText(text)} />}
       </div>
-      {body?.binary && <p className="muted">Binary, shown as Base64.</p>}
+      {body?.binary && <p className="muted">Binary, or too large to decompress; shown as Base64.</p>}
       {text && <pre className="code-block">{shown}</pre>}
       {body?.truncated && <p className="muted">Only the start was kept.</p>}
       {!text && (

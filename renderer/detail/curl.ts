@@ -4,7 +4,9 @@ import type { ExchangeDetail } from "../../electron/core/session/types";
 import { headerPairs } from "./header-pairs";
 
 /** curl sets these itself, and the body that is kept has been decompressed. */
-const LEFT_OUT = /^(?::|host$|content-length$|connection$|(?:transfer|accept|content)-encoding$|proxy-)/i;
+const LEFT_OUT = /^(?:host$|content-length$|connection$|(?:transfer|accept|content)-encoding$|proxy-)/i;
+/** Not HTTP/2's `:path`, nor an `@name` from an imported file, which curl would take for a file to send. */
+const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 
 /** Control characters are spelled out, so that pasting the command cannot act on the terminal. */
 function quote(text: string): string {
@@ -14,15 +16,23 @@ function quote(text: string): string {
   return `$'${escaped.replace(/\\\\|\\u00([0-7][\da-f])/g, (whole, hex?: string) => (hex ? `\\x${hex}` : whole))}'`;
 }
 
-/** The request as a command for bash or zsh. */
-export function curlCommand({ method, url, requestHeaders, requestBody }: ExchangeDetail): string {
+/** The request as a command for bash or zsh. A body that was not kept whole as text is read from a file `body`. */
+export function curlCommand({
+  method,
+  url,
+  requestHeaders,
+  requestBody,
+  requestSize,
+}: ExchangeDetail): string {
   const body = requestBody && !requestBody.binary && !requestBody.truncated ? requestBody.text : "";
   const parts = [`curl --globoff ${quote(url)}`];
   if (method === "HEAD") parts.push("--head");
-  else if (method !== (body ? "POST" : "GET")) parts.push(`-X ${quote(method)}`);
+  else if (method !== (body || requestSize > 0 ? "POST" : "GET")) parts.push(`-X ${quote(method)}`);
   for (const [name, value] of headerPairs(requestHeaders)) {
-    if (!LEFT_OUT.test(name)) parts.push(`-H ${quote(value === "" ? `${name};` : `${name}: ${value}`)}`);
+    if (TOKEN.test(name) && !LEFT_OUT.test(name))
+      parts.push(`-H ${quote(value === "" ? `${name};` : `${name}: ${value}`)}`);
   }
   if (body) parts.push(`--data-raw ${quote(body)}`);
+  else if (requestSize > 0) parts.push("--data-binary @body");
   return parts.join(" \\\n  ");
 }

@@ -1,8 +1,8 @@
 import { CircleCheck, CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
-import { splitUrl } from "../../electron/core/url";
 import { EmptyState } from "../controls/empty-state";
 import { ToneIcon } from "../controls/tone-icon";
+import { CallCell } from "../list/call-cell";
 import { TrafficList } from "../list/traffic-list";
 import { useView } from "../state/view-store";
 import { formatMoment } from "../timeline/span";
@@ -27,7 +27,8 @@ function NoFindings(): ReactNode {
 }
 
 export function Findings(): ReactNode {
-  const { violation, warning, note } = useSnapshot().matches.findings;
+  const { mirror, matches } = useSnapshot();
+  const { violation, warning, note } = matches.findings;
   const items = violation.concat(warning, note);
   if (items.length === 0) return <NoFindings />;
   return (
@@ -58,12 +59,9 @@ export function Findings(): ReactNode {
               <ToneIcon tone={finding.severity} />
               {finding.title}
             </div>
-            <div role="gridcell" title={finding.url}>
-              <span className="method">{finding.method}</span>
-              {splitUrl(finding.url).path}
-            </div>
+            <CallCell method={finding.method} url={finding.url} withHost={mirror.severalHosts} />
             <div role="gridcell">{formatMoment(finding.at)}</div>
-            <div role="gridcell" className="muted">
+            <div role="gridcell" className="muted" title={finding.evidence}>
               {finding.evidence}
             </div>
           </>

@@ -20,6 +20,8 @@ export interface Column {
   width: number;
   grow?: number;
   numeric?: boolean;
+  /** Left out when the list is narrow. */
+  minor?: true;
   sortKey?: (row: Row) => number | string;
   cell: (row: Row, context: Context) => ReactNode;
 }
@@ -56,14 +58,15 @@ export const COLUMNS: Column[] = [
     id: "host",
     title: "Host",
     width: 140,
+    minor: true,
     sortKey: (row) => splitUrl(row.url).host,
     cell: (row) => <span className="muted">{splitUrl(row.url).host}</span>,
   },
   {
     id: "path",
     title: "Path",
-    width: 130,
-    grow: 3,
+    width: 70,
+    grow: 4,
     sortKey: pathOf,
     cell: (row) => <span title={row.url}>{pathOf(row)}</span>,
   },
@@ -93,10 +96,11 @@ export const COLUMNS: Column[] = [
   {
     id: "size",
     title: "Size",
+    minor: true,
     width: 72,
     numeric: true,
     sortKey: (row) => row.size ?? -1,
     cell: (row) => (row.size === undefined ? "" : formatBytes(row.size)),
   },
-  { id: "waterfall", title: "Waterfall", width: 60, grow: 2, cell: waterfall },
+  { id: "waterfall", title: "Waterfall", width: 60, grow: 2, minor: true, cell: waterfall },
 ];

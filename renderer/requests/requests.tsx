@@ -33,11 +33,17 @@ function Heading({ column }: { column: Column }): ReactNode {
       resize(column, widthOf(currentTarget) + (key === "ArrowLeft" ? -16 : 16));
   }
 
-  if (!column.sortKey) return <div role="columnheader">{column.title}</div>;
+  if (!column.sortKey)
+    return (
+      <div role="columnheader" data-minor={column.minor}>
+        {column.title}
+      </div>
+    );
   return (
     <div
       role="columnheader"
       data-numeric={column.numeric}
+      data-minor={column.minor}
       aria-sort={sort ? (sort.descending ? "descending" : "ascending") : undefined}
     >
       <button className="bare" onClick={() => useLayout.setState({ sort: nextSort })} onKeyDown={onKeyDown}>
@@ -56,7 +62,7 @@ function Cells({ id }: { id: number }): ReactNode {
   const row = mirror.rows[id];
   if (!row) return null;
   return COLUMNS.map((column) => (
-    <div key={column.id} role="gridcell" data-numeric={column.numeric}>
+    <div key={column.id} role="gridcell" data-numeric={column.numeric} data-minor={column.minor}>
       {column.cell(row, { mark: mirror.markOf(id), span, now })}
     </div>
   ));
@@ -71,12 +77,19 @@ export function Requests(): ReactNode {
 
   const ids = sorted?.ids().filter((id) => matches.has(id)) ?? matches.rows;
   if (sorted && sort?.descending) ids.reverse();
-  const tracks = COLUMNS.map(({ id, width, grow }) =>
-    widths[id] || !grow ? `${widths[id] ?? width}px` : `minmax(${width}px, ${grow}fr)`,
-  );
+  const tracks = (columns: Column[]): string =>
+    columns
+      .map(({ id, width, grow }) =>
+        widths[id] || !grow ? `${widths[id] ?? width}px` : `minmax(${width}px, ${grow}fr)`,
+      )
+      .join(" ");
+  const style = {
+    "--columns": tracks(COLUMNS),
+    "--main-columns": tracks(COLUMNS.filter(({ minor }) => !minor)),
+  };
 
   return (
-    <div className="requests" style={{ "--columns": tracks.join(" ") } as CSSProperties}>
+    <div className="requests" style={style as CSSProperties}>
       <TrafficList
         label="Requests"
         items={ids}

@@ -5,7 +5,7 @@ import { messageOf } from "../../electron/core/user-error";
 import { SettingsForm } from "../capture/settings-form";
 import { Toolbar } from "../capture/toolbar";
 import { Doctor } from "../connect/doctor";
-import { Output } from "../connect/output";
+import { OutputBar } from "../connect/output";
 import { Dialog } from "../controls/dialog";
 import { EmptyState } from "../controls/empty-state";
 import { SummaryBar } from "../overview/summary-bar";
@@ -15,13 +15,13 @@ import { useConnection } from "../state/app-store";
 import { showDialog, useView, type DialogName } from "../state/view-store";
 import { Loading, Problems, ToastView } from "./banners";
 import { openFile } from "./files";
+import { Help } from "./help";
 import "./shell.css";
-import { Shortcuts } from "./shortcuts";
 import { Workspace } from "./workspace";
 
 const DIALOGS: Record<DialogName, { title: string; Content: () => ReactNode }> = {
   settings: { title: "Settings", Content: SettingsForm },
-  shortcuts: { title: "Keyboard shortcuts", Content: Shortcuts },
+  shortcuts: { title: "Keyboard shortcuts and filters", Content: Help },
   presets: { title: "APIs to watch", Content: PresetList },
   "new-preset": { title: "New preset", Content: NewPresetForm },
   doctor: { title: "Set-up check", Content: Doctor },
@@ -75,7 +75,7 @@ export function App(): ReactNode {
         <Loading />
         <SummaryBar />
         <Workspace />
-        <Output />
+        <OutputBar />
         <OpenDialog />
         <ToastView />
       </ErrorBoundary>

@@ -1,11 +1,12 @@
 import { Hourglass, SearchX } from "lucide-react";
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
-import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
 import { Audit } from "../audit/audit";
 import { Notices } from "../connect/notices";
+import { OutputText } from "../connect/output";
 import { Welcome } from "../connect/welcome";
 import { EmptyState } from "../controls/empty-state";
+import { Split } from "../controls/split";
 import { DetailPane } from "../detail/detail-pane";
 import { Findings } from "../findings/findings";
 import { Requests } from "../requests/requests";
@@ -16,7 +17,8 @@ import { clearFilters, useView } from "../state/view-store";
 import { Timeline } from "../timeline/timeline";
 import { useTraffic } from "../traffic/traffic-store";
 import { ViewStatus } from "./banners";
-import { FilterStatus, ListTools } from "./list-tools";
+import { ListTools } from "./list-tools";
+import { StatusBar } from "./status-bar";
 
 const TABS: Record<Tab, { title: string; View: () => ReactNode }> = {
   timeline: { title: "Timeline", View: Timeline },
@@ -43,8 +45,11 @@ function FindingCount(): ReactNode {
 function TrafficView({ View }: { View: () => ReactNode }): ReactNode {
   const session = useApp((app) => app.shown?.id);
   const demo = useApp((app) => app.capture?.demo);
+  const stored = useApp((app) => app.shown?.live === false);
+  const opening = useTraffic(({ summary }) => summary === null) && stored;
   const empty = useTraffic(({ snapshot }) => snapshot.mirror.rows.length === 0);
   const noMatch = useTraffic(({ snapshot }) => snapshot.matches.rows.length === 0);
+  if (opening) return null;
   if (empty && demo)
     return (
       <EmptyState icon={Hourglass} title="Starting the demo's clients…">
@@ -65,11 +70,8 @@ export function Workspace(): ReactNode {
   const tab = useLayout((layout) => layout.tab);
   const traffic = isTrafficTab(tab);
   const selection = useView((view) => (traffic ? view.selection : null));
-  const { defaultLayout, onLayoutChanged } = useDefaultLayout({
-    id: "workspace",
-    panelIds: selection ? ["list", "detail"] : ["list"],
-    onlySaveAfterUserInteractions: true,
-  });
+  const anyProcess = useApp((app) => app.processes.length > 0);
+  const outputOpen = useLayout((layout) => layout.outputOpen) && anyProcess;
   const { View } = TABS[tab];
 
   return (
@@ -86,24 +88,28 @@ export function Workspace(): ReactNode {
           </Tabs.List>
           {traffic && <ListTools />}
         </div>
-        <Group className="panes" defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
-          <Panel id="list" minSize={480}>
+        <Split
+          name="output"
+          orientation="vertical"
+          pane={outputOpen && <OutputText />}
+          paneSize="22%"
+          smallest={[160, 48]}
+        >
+          <Split
+            name="details"
+            orientation="horizontal"
+            pane={selection && <DetailPane selection={selection} />}
+            paneSize="28%"
+            smallest={[480, 350]}
+          >
             <Tabs.Content value={tab} className="view" tabIndex={-1}>
               {traffic && <ViewStatus />}
               {traffic && <Notices />}
               {traffic ? <TrafficView View={View} /> : <View />}
-              {traffic && <FilterStatus />}
+              {traffic && <StatusBar />}
             </Tabs.Content>
-          </Panel>
-          {selection && (
-            <>
-              <Separator className="pane-separator" aria-label="Size of the details" />
-              <Panel id="detail" defaultSize="28%" minSize={350}>
-                <DetailPane selection={selection} />
-              </Panel>
-            </>
-          )}
-        </Group>
+          </Split>
+        </Split>
       </main>
     </Tabs.Root>
   );

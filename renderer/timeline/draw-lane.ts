@@ -45,10 +45,17 @@ function drawWait(scene: LaneScene, { attempt }: Step, y: number): void {
   context.fillRect(start, y - 6, passed - start, 12);
 }
 
-function drawDeadline(scene: LaneScene, { attempt }: Step, y: number): void {
-  if (attempt?.throttle?.deadline === undefined) return;
-  scene.context.fillStyle = scene.colors.deadline;
-  scene.context.fillRect(xOf(scene, attempt.throttle.deadline) - 2, y - 9, 2, 18);
+/** A deadline that the throttle of an early retry has moved on is a thin line within the longer wait. */
+function drawDeadline(scene: LaneScene, { attempt }: Step, y: number, next?: Step): void {
+  const { context, colors } = scene;
+  const deadline = attempt?.throttle?.deadline;
+  if (deadline === undefined) return;
+  const x = xOf(scene, deadline);
+  const moved =
+    next !== undefined && next.row.at < deadline && next.attempt?.throttle?.deadline !== undefined;
+  context.fillStyle = moved ? colors.throttle : colors.deadline;
+  if (moved) context.fillRect(x - 1, y - 6, 1, 12);
+  else context.fillRect(x - 2, y - 9, 2, 18);
 }
 
 function barOf(scene: LaneScene, { row }: Step): { left: number; right: number } {
@@ -96,20 +103,16 @@ function drawFinding(scene: LaneScene, { row, attempt }: Step, y: number): void 
   }
 }
 
+/** Each status stands after its bar, where there is room before the next bar or deadline. */
 function drawStatuses(scene: LaneScene, lane: Lane, y: number): void {
+  const deadlineOf = (step?: Step): number => xOf(scene, step?.attempt?.throttle?.deadline ?? Infinity);
   scene.context.fillStyle = scene.colors.text;
   lane.forEach((step, index) => {
     const next = lane[index + 1];
-    const x =
-      Math.max(
-        barOf(scene, step).right,
-        severityOf(step.attempt) === "violation" ? xOf(scene, step.row.at) + 9 : 0,
-      ) + 4;
-    const deadline = xOf(scene, step.attempt?.throttle?.deadline ?? Infinity);
-    const limit = Math.min(
-      next ? xOf(scene, next.row.at) - 5 : scene.width,
-      deadline > x ? deadline : Infinity,
-    );
+    const markEnd = severityOf(step.attempt) === "violation" ? xOf(scene, step.row.at) + 9 : 0;
+    const x = Math.max(barOf(scene, step).right, markEnd) + 4;
+    const deadlines = [step, lane[index - 1], lane[index - 2]].map(deadlineOf).filter((other) => other > x);
+    const limit = Math.min(next ? xOf(scene, next.row.at) - 5 : scene.width, ...deadlines);
     const status = statusOf(step);
     if (status && x > 4 && limit - x >= LABEL_WIDTH) scene.context.fillText(String(status), x, y + 0.5);
   });
@@ -140,7 +143,7 @@ export function drawLane(scene: LaneScene, whole: Lane, y: number): void {
   context.fillStyle = colors.link;
   context.fillRect(start, y, xOf(scene, last.row.at) - start, 1);
   for (const layer of [drawWait, drawDeadline, drawExchange, drawFinding])
-    for (const step of lane) layer(scene, step, y);
+    lane.forEach((step, index) => layer(scene, step, y, lane[index + 1]));
   drawStatuses(scene, lane, y);
   const selected = lane.find(({ row }) => row.id === scene.selected);
   if (!selected) return;

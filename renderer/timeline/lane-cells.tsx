@@ -1,24 +1,26 @@
 import type { ReactNode } from "react";
-import { splitUrl } from "../../electron/core/url";
 import { ToneIcon } from "../controls/tone-icon";
+import { CallCell } from "../list/call-cell";
 import { describeLane, statusOf, type Lane } from "./lane";
 
 const SPOKEN_STEPS = 12;
 
-export function LaneCells({ lane, now, live }: { lane: Lane; now: number; live: boolean }): ReactNode {
+interface Props {
+  lane: Lane;
+  now: number;
+  live: boolean;
+  withHost: boolean;
+}
+
+export function LaneCells({ lane, now, live, withHost }: Props): ReactNode {
   const [first] = lane;
   if (!first) return null;
   const { method, url } = first.attempt ?? first.row;
-  const { path, query } = splitUrl(url);
   const { tone, text } = describeLane(lane, now, live);
   const statuses = lane.slice(0, SPOKEN_STEPS).map((step) => statusOf(step) ?? "pending");
   return (
     <>
-      <div role="gridcell" title={url}>
-        <span className="method">{method}</span>
-        {path}
-        <span className="muted">{first.attempt?.item ? ` item ${first.attempt.item}` : query}</span>
-      </div>
+      <CallCell method={method} url={url} withHost={withHost} item={first.attempt?.item} />
       <div role="gridcell">
         <span className="visually-hidden">{statuses.join(", then ")}</span>
       </div>

@@ -83,13 +83,13 @@ export function describeLane(lane: Lane, now: number, live: boolean): LaneResult
   if (live && outcome === "waiting" && severity !== "violation") {
     const left = (throttle?.deadline ?? 0) - now;
     const countdown = left < 60_000 ? `${(left / 1000).toFixed(1)} s` : formatDuration(left);
-    return { tone: "waiting", text: left > 0 ? `${countdown} left` : "waiting for a retry" };
+    return { tone: "waiting", text: left > 0 ? `${countdown} left` : "no retry yet" };
   }
   if (!attempts.some((attempt) => attempt.retry || attempt.throttle))
     return { tone: severity ?? "plain", text: gravest?.findings[0]?.title ?? describeExchange(last.row) };
   const [call] = finish(collectCalls(attempts, () => undefined));
-  const ending =
-    last.attempt.retry && outcome !== "succeeded" && call ? `, ${OUTCOME_LABELS[call.outcome]}` : "";
+  const endedBadly = last.attempt.retry && (outcome === "failed" || outcome === "gave-up");
+  const ending = endedBadly ? `, ${OUTCOME_LABELS[outcome]}` : "";
   return {
     tone: severity ?? (last.attempt.retry ? "kept" : "waiting"),
     text: `${call ? describeWait(call) : ""}${ending}`,

@@ -96,7 +96,9 @@ export function Timeline(): ReactNode {
             <div role="columnheader">Result</div>
           </>
         }
-        cells={(key) => <LaneCells lane={laneOf(mirror, key)} now={now} live={live} />}
+        cells={(key) => (
+          <LaneCells lane={laneOf(mirror, key)} now={now} live={live} withHost={mirror.severalHosts} />
+        )}
         overlay={(visible) => (
           <Canvas
             className="timeline-plot"

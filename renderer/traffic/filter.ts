@@ -29,6 +29,8 @@ const STATES: Record<string, RowTest> = {
   error: (row) => row.error !== undefined || row.source === "proxy",
 };
 
+export const STATE_NAMES = Object.keys(STATES);
+
 function containing(text: string, read: (row: Row) => string | undefined): RowTest {
   const pattern = new RegExp(text.replace(/[^\w]/g, "\\$&"), "i");
   return (row) => pattern.test(read(row) ?? "");
@@ -59,7 +61,7 @@ const FIELDS: Record<string, (value: string) => RowTest | undefined> = {
 
 const EXPECTED: Record<string, string> = {
   status: "429, 4xx or >=400",
-  is: Object.keys(STATES).join(", "),
+  is: STATE_NAMES.join(", "),
 };
 
 function textTest(text: string): RowTest {

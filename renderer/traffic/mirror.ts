@@ -1,6 +1,6 @@
 import type { Attempt } from "../../electron/core/judge/types";
 import type { BudgetSample, Row, Update } from "../../electron/core/session/types";
-import { endpointOf } from "../../electron/core/url";
+import { endpointOf, splitUrl } from "../../electron/core/url";
 import { Histogram, MARK, type Mark } from "./histogram";
 
 const NONE: readonly Attempt[] = [];
@@ -16,6 +16,7 @@ export class Mirror {
   lastDeadline = 0;
   /** Exchanges that have not ended. */
   open = 0;
+  severalHosts = false;
   readonly #marks: Mark[] = [];
   readonly #endpoints = new Map<number, string>();
   readonly #byExchange = new Map<number, Attempt[]>();
@@ -24,7 +25,9 @@ export class Mirror {
   /** Returns the ids of the rows that are new or changed. */
   apply({ rows, attempts, budgets }: Pick<Update, "rows" | "attempts" | "budgets">): Set<number> {
     const changed = new Set<number>();
+    const { origin } = splitUrl((this.rows[0] ?? rows[0])?.url ?? "");
     for (const row of rows) {
+      this.severalHosts ||= !row.url.startsWith(origin);
       const old = this.rows[row.id];
       if (old && old.endedAt === undefined) this.open--;
       if (row.endedAt === undefined) this.open++;
