@@ -11,6 +11,7 @@ const TURNAROUND_MS = 40;
 
 export function earlyCauseOf({ throttle }: Wait, gap: number): EarlyCause {
   const asked = throttle.waitMs ?? 0;
+  if (throttle.retryAs && gap < 500) return "redirect-followed";
   if (throttle.hidden) return "hidden-by-cors";
   if (throttle.signal?.startsWith("the documented")) return "minimum-ignored";
   if (throttle.absolute && asked - gap <= 1000 && gap > asked / 2 + TURNAROUND_MS) return "rounded-down";
@@ -66,6 +67,11 @@ export function describeEarlyCause(cause: EarlyCause, gap: number): { cause: str
       return {
         cause: "The client is less than a second short: it probably rounds the wait down.",
         fix: "Round the wait up, or keep it in milliseconds.",
+      };
+    case "redirect-followed":
+      return {
+        cause: "The HTTP library follows redirects by itself, without looking at their Retry-After.",
+        fix: "Turn off automatic redirects for this call, wait as asked, then request the Location.",
       };
     case "hidden-by-cors":
       return {

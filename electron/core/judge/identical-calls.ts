@@ -161,8 +161,11 @@ export class IdenticalCalls {
   ): Placement {
     const due = readable.filter(isDue);
     // Without a hint the oldest throttle gives the longest gap; with one, any that is due will do.
-    const waiting = (due.every(({ wait }) => isHinted(wait!)) && due.find(onConnectionOf(request))) || due[0];
+    const own = due.every(({ wait }) => isHinted(wait!)) ? due.find(onConnectionOf(request)) : undefined;
     // A throttle of a later round may be some caller's last, so the first round's are settled before it.
+    const waiting = own?.previous
+      ? (due.find(({ suspect, previous }) => suspect && !previous) ?? own)
+      : (own ?? due[0]);
     const isOlder: AttemptTest = ({ wait }) =>
       !waiting ||
       (waiting.previous !== undefined && !waiting.early) ||
@@ -214,7 +217,11 @@ export class IdenticalCalls {
       // Callers that loop can turn up at any time, but not at one fixed gap after throttle upon throttle.
       const gap = request.since - waitOf(throttled).at;
       const chain = [throttled, throttled.previous, throttled.previous?.previous];
-      return inOpening || !chain.every((retry) => retry?.early && Math.abs(retry.gap - gap) < INSTANT_MS);
+      if (inOpening || !chain.every((retry) => retry?.early && Math.abs(retry.gap - gap) < INSTANT_MS))
+        return true;
+      // In dense traffic that happens by chance, and then most callers are seen to sit their waits out.
+      const sitting = this.#waiting.filter(({ wait }) => request.since - wait!.at > gap + NEAR_INSTANT_MS);
+      return sitting.length > chain.length;
     }
     const silenceMs = this.#inFlight > 0 ? 0 : request.since - this.#lastAnswerAt;
     const burstGapMs = request.since < request.at ? BURST_GAP_MS.connecting : BURST_GAP_MS.keptAlive;

@@ -3,6 +3,7 @@ import type { Rule } from "./types";
 
 export const NEAR_INSTANT_MS = 120;
 export const INSTANT_MS = 35;
+const WARM_TURNAROUND_MS = 15;
 const FLAT_RUN = 3;
 
 /** The gaps before this retry and the ones leading up to it, oldest first, while no throttle gave a hint. */
@@ -17,14 +18,17 @@ export function unhintedGaps(attempt: TrackedAttempt, most: number): number[] {
 }
 
 /**
- * The run of short gaps that this retry completes, if it is one. Full jitter from a 100 ms base makes three under
- * 35 ms in 0.5 % of calls that are refused three times running, and five under 120 ms in 0.2 %.
+ * The run of short gaps that this retry completes, if it is one. Full jitter from a 100 ms base makes such a run of
+ * three in 0.7 % of calls that are refused three times running, and five gaps under 120 ms in 0.2 %.
  */
 export function stormGaps(attempt: TrackedAttempt): number[] | undefined {
   const gaps = unhintedGaps(attempt, 5);
   const lastThree = gaps.slice(-3);
   const linksAreSure = attempt.link === "confirmed" || !attempt.amongParallel;
-  if (linksAreSure && lastThree.length === 3 && lastThree.every((gap) => gap < INSTANT_MS)) return lastThree;
+  // A client's first retry runs cold code, so it may be slower when the next two are all the faster.
+  const coldThenWarm = lastThree.every((gap, i) => gap < (i === 0 ? NEAR_INSTANT_MS : WARM_TURNAROUND_MS));
+  if (linksAreSure && lastThree.length === 3 && (coldThenWarm || lastThree.every((gap) => gap < INSTANT_MS)))
+    return lastThree;
   return gaps.length === 5 && gaps.every((gap) => gap < NEAR_INSTANT_MS) ? gaps : undefined;
 }
 

@@ -102,6 +102,7 @@ describe("early-retry", () => {
     ["long-wait-dropped", asks(65), 450],
     ["timer-overflow", asks(3_000_000), 3],
     ["hidden-by-cors", asks(5, { hidden: true }), 500],
+    ["redirect-followed", asks(5, { retryAs: { method: "GET", url: "https://api.test/a" } }), 50],
   ])("names the cause %s", (causeId, throttle, at) => {
     expect(story().throttled(0, throttle).send(at).findings()).toMatchObject([{ causeId }]);
   });
@@ -110,6 +111,8 @@ describe("early-retry", () => {
 describe("without a hint", () => {
   test.each([
     [[5, 5], []],
+    [[82, 9, 6], ["retry-storm"]],
+    [[82, 30, 6], []],
     [[5, 5, 5], ["retry-storm"]],
     [[5, 5, 5, 5, 5, 5], ["retry-storm"]],
     [[90, 60, 110, 70, 100], ["retry-storm"]],

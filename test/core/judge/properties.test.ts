@@ -68,3 +68,73 @@ test("instant retries in a burst of identical calls give a violation, however ma
   };
   fc.assert(fc.property(clients({ identical: fc.constant(true), calls: fc.constant(1) }), caught), RUNS);
 });
+
+test.each([
+  [
+    "exact",
+    {
+      seed: 470948518,
+      callers: 100,
+      calls: 3,
+      failureRate: 0.1,
+      waitMs: 2000,
+      startSpreadMs: 200,
+      thinkMs: 3000,
+      retries: 1,
+    },
+  ],
+  [
+    "exact",
+    {
+      seed: 5815,
+      callers: 100,
+      calls: 3,
+      failureRate: 0.1,
+      waitMs: 1000,
+      startSpreadMs: 600,
+      thinkMs: 3000,
+      retries: 5,
+    },
+  ],
+  [
+    "slow",
+    {
+      seed: 734335107,
+      callers: 2,
+      calls: 3,
+      failureRate: 0.5,
+      waitMs: 1000,
+      startSpreadMs: 20,
+      thinkMs: 0,
+      retries: 1,
+    },
+  ],
+])(
+  "looping callers with %s waits, whose timing looks hasty by chance, give no violation (%#)",
+  (policy, client) => {
+    expect(simulate({ ...client, identical: true, pause: CORRECT[policy] }).judge.counts.violation).toBe(0);
+  },
+);
+
+// The figures in docs/findings.md.
+test.each([
+  ["instant", 0.95],
+  ["fixed 500 ms", 0.85],
+  ["100 ms short", 0.5],
+])(
+  "of parallel identical callers without a counter, %s retries are caught in more than %f of runs",
+  (policy, share) => {
+    const hardest = clients({
+      identical: fc.constant(true),
+      counts: fc.constant(false),
+      callers: fc.constantFrom(2, 5, 20, 100),
+    });
+    const runs = fc
+      .sample(hardest, { seed: 5, numRuns: 1000, unbiased: true })
+      .map((client) => simulate({ ...client, pause: WRONG[policy] }))
+      .filter(({ early }) => early > 0);
+    expect(runs.filter(({ judge }) => judge.counts.violation > 0).length / runs.length).toBeGreaterThan(
+      share,
+    );
+  },
+);
