@@ -4,7 +4,7 @@ import { hiddenFromBrowsers, type Injection, quota, rateLimit, unavailable, with
 
 /** One run of the command under one fault. */
 export interface Trial {
-  /** Trials with one key are run once, however many scenarios ask for them. */
+  /** Names its session. Trials with one key are run once, however many scenarios ask for them. */
   key: string;
   /** The fault's id in the session. */
   faultId: string;
@@ -31,7 +31,7 @@ const BRIEF_SECONDS = 12;
 
 function waitOf(waitSeconds: number, more: Partial<Trial> = {}): Trial {
   return {
-    key: `${waitSeconds} s`,
+    key: `seconds, ${waitSeconds} s`,
     faultId: "rate-limit",
     inject: (preset) => ({ fault: rateLimit(preset) }),
     waitSeconds,
@@ -50,7 +50,7 @@ function header(key: string, value: (now: number) => string | undefined): Partia
 
 export const SHORT_WAIT = waitOf(1);
 export const LONGER_WAIT = waitOf(4);
-export const LONG_WAIT = waitOf(65, { thoroughSeconds: 90 });
+export const LONG_WAIT = waitOf(65, { key: "long-wait", thoroughSeconds: 90 });
 /** Read as milliseconds, this wait is one that can be measured. */
 export const THOUSANDFOLD_WAIT = waitOf(1500, { watchSeconds: 3 });
 
@@ -90,7 +90,7 @@ const GENERAL: Scenario[] = [
   {
     id: "huge-wait",
     title: "A wait that overflows a 32-bit timer",
-    trials: [waitOf(2_200_000, { watchSeconds: 4, thoroughSeconds: 200 })],
+    trials: [waitOf(2_200_000, { key: "huge-wait", watchSeconds: 4, thoroughSeconds: 200 })],
   },
   { id: "long-wait", title: "A wait of 65 seconds", trials: [LONG_WAIT] },
   {
@@ -124,7 +124,7 @@ const FOR_BROWSERS: Scenario = {
 
 function ownScenario(id: string, title: string): Scenario {
   const inject: Trial["inject"] = ({ faults }) => faults[id] && { fault: faults[id] };
-  return { id, title, trials: [waitOf(2, { key: `own ${id}`, faultId: id, inject, thoroughSeconds: 90 })] };
+  return { id, title, trials: [waitOf(2, { key: id, faultId: id, inject, thoroughSeconds: 90 })] };
 }
 
 /** The general scenarios, then one for each further fault of these presets. */

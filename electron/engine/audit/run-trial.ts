@@ -8,6 +8,7 @@ import {
   type Patience,
   type Traffic,
 } from "../../core/audit/observation";
+import { auditRunTitle } from "../../core/audit/run-title";
 import type { Trial } from "../../core/audit/scenarios";
 import type { Preset } from "../../core/presets/schema";
 import type { Settings } from "../../core/settings";
@@ -52,7 +53,7 @@ export async function runTrial(trial: Trial, context: TrialContext): Promise<Obs
   const capture = await Capture.start({
     settings: settingsFor(trial, context.settings),
     presets: context.presets.map((preset, index) => derivePreset(preset, trial.faultId, injections[index])),
-    title: `Audit (${trial.key}): ${context.title}`,
+    title: auditRunTitle(trial.key, context.title),
   });
   const { state, id: session } = capture.session;
   const traffic = (): Traffic => ({
