@@ -4,8 +4,16 @@ import { chromium } from "@playwright/test";
 import { execa } from "execa";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { binOf, root } from "../../scripts/setup/project.js";
-import { CLIENT, outside } from "./outside";
-import { canOpenWindow, expectSoon, expectViolation, printed, runDemo, RUNTIME, WINDOW_FLAGS } from "./ui";
+import {
+  CLIENT,
+  expectSoon,
+  expectViolation,
+  printed,
+  runDemo,
+  RUNTIME,
+  WINDOW_FLAGS,
+} from "../support/window";
+import { canOpenWindow, outside } from "./outside";
 
 const { folder, within } = outside();
 const app = join(folder, "linux-unpacked");

@@ -1,15 +1,14 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { _electron, chromium } from "@playwright/test";
 import { execa } from "execa";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import which from "which";
-import { electronExecutable } from "../../scripts/setup/electron-runtime.js";
 import { binOf, root } from "../../scripts/setup/project.js";
 import { has } from "../support/requirements";
-import { CLIENT, outside } from "./outside";
-import { canOpenWindow, printed, runDemo, RUNTIME, WINDOW_FLAGS } from "./ui";
+import { CLIENT, ELECTRON, printed, runDemo, RUNTIME, WINDOW_FLAGS } from "../support/window";
+import { canOpenWindow, outside } from "./outside";
 
 const { within } = outside();
 
@@ -107,9 +106,8 @@ describe.each([
   });
 
   test.skipIf(!canOpenWindow)("with Electron, the window opens and runs the demo", async () => {
-    const executablePath = electronExecutable(resolve(RUNTIME));
     const app = await _electron.launch({
-      executablePath,
+      executablePath: ELECTRON,
       args: [installed, ...WINDOW_FLAGS],
       env: project.env,
     });
@@ -117,7 +115,7 @@ describe.each([
     await runDemo(await app.firstWindow());
 
     // Only Electron, started by the command on the same app, can find that out.
-    const env = { ...project.env, ELECTRON_OVERRIDE_DIST_PATH: resolve(RUNTIME) };
+    const env = { ...project.env, ELECTRON_OVERRIDE_DIST_PATH: RUNTIME };
     expect((await run({ env })`retryscope`).stdout).toContain("already open");
   });
 });

@@ -2,7 +2,10 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { afterAll } from "vitest";
+import { hasDisplay } from "../../scripts/setup/display.js";
 import { root } from "../../scripts/setup/project.js";
+import { has } from "../support/requirements";
+import { ELECTRON } from "../support/window";
 
 /** A folder outside the checkout, and an environment in which nothing of the checkout can be found. */
 export function outside() {
@@ -31,5 +34,4 @@ export function outside() {
   return { folder, env, within };
 }
 
-/** Sends one call to OpenAI's real URL, and retries it at once (`hasty`) or when told to. */
-export const CLIENT = join(import.meta.dirname, "client.js");
+export const canOpenWindow = hasDisplay() && has(ELECTRON);

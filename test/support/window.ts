@@ -1,13 +1,18 @@
+import { join, resolve } from "node:path";
 import { expect } from "@playwright/test";
-import { hasDisplay } from "../../scripts/setup/display.js";
 import { electronExecutable } from "../../scripts/setup/electron-runtime.js";
-import { has } from "../support/requirements";
+import { root } from "../../scripts/setup/project.js";
 
-export const RUNTIME = process.env.ELECTRON_OVERRIDE_DIST_PATH ?? "node_modules/electron/dist";
-export const canOpenWindow = hasDisplay() && has(electronExecutable(RUNTIME));
+export const RUNTIME = resolve(
+  process.env.ELECTRON_OVERRIDE_DIST_PATH ?? join(root, "node_modules/electron/dist"),
+);
+export const ELECTRON = electronExecutable(RUNTIME);
 
 /** Chromium refuses to start its sandbox as root. */
 export const WINDOW_FLAGS = ["--disable-gpu", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
+
+/** Sends one call to OpenAI's real URL, and retries it at once (`hasty`) or when told to. */
+export const CLIENT = join(import.meta.dirname, "client.js");
 
 export const expectSoon = expect.configure({ timeout: 60_000 });
 
@@ -23,10 +28,10 @@ export async function runDemo(page) {
 /** Resolves to the first match that a process prints, and leaves its stream flowing. */
 export function printed(stream, pattern): Promise<string> {
   let text = "";
-  return new Promise((resolve, reject) => {
+  return new Promise((found, reject) => {
     stream.on("data", (chunk) => {
       const match = pattern.exec((text += chunk));
-      if (match) resolve(match[0]);
+      if (match) found(match[0]);
     });
     stream.on("end", () => reject(new Error(`Expected ${pattern} in: ${text}`)));
   });
