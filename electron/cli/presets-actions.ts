@@ -6,7 +6,7 @@ import { presetFromForm } from "../core/presets/from-form";
 import { presetFromInput } from "../core/presets/parse";
 import { messageOf, UserError } from "../core/user-error";
 import { OWNER_ONLY_FILE } from "../engine/paths";
-import { importDevProxy } from "../engine/presets/dev-proxy";
+import { configAt, importDevProxy } from "../engine/presets/dev-proxy";
 import { listPresets, loadPreset } from "../engine/presets/load";
 import { readConfigFile } from "../engine/presets/read-file";
 import { presetText, saveUserPreset } from "../engine/presets/save";
@@ -76,7 +76,7 @@ export async function create(
 }
 
 export async function importConfig(file: string, { output }: { output?: string }): Promise<void> {
-  const config = await readConfigFile(path.resolve(file));
+  const config = await readConfigFile(configAt(path.resolve(file)));
   if (!isDevProxyConfig(config))
     throw new UserError(`${file} is not a Dev Proxy configuration: it has no "plugins"`);
   const { input, warnings } = await importDevProxy(config);

@@ -39,7 +39,7 @@ export function register(program: Command): void {
   presets
     .command("import")
     .description("write the preset that is equivalent to a Dev Proxy configuration")
-    .argument("<file>", "such as devproxyrc.json")
+    .argument("<file>", "such as devproxyrc.json, or the folder that holds it")
     .option("-o, --output <file>", "a new file, or - for stdout (default: your presets folder)")
     .action(async (file: string, options: { output?: string }) =>
       (await actions()).importConfig(file, options),

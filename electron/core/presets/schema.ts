@@ -6,17 +6,20 @@ import { z } from "zod";
  */
 
 export const FORMAT_VERSION = 1;
+export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 const texts = z.array(z.string());
-const headerMap = z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "expected a header name"), z.string());
+export const urlGlobs = z.array(z.string().max(2000)).max(1000);
+const headerMap = z.record(z.string().regex(HEADER_NAME, "expected a header name"), z.string());
 const id = z.string().regex(/^[\w.-]+$/, "expected letters, digits, dots, dashes or underscores");
 const status = z.int().min(200).max(599);
 const seconds = z.number().nonnegative().max(1e9);
+const delayMs = z.number().nonnegative().max(3_600_000);
 
 const requestMatch = z
   .strictObject({
-    urls: texts.optional().describe("URL globs, as in the preset's own `urls`."),
-    within: texts.optional().describe("A second list of URL globs, which must match too."),
+    urls: urlGlobs.optional().describe("URL globs, as in the preset's own `urls`."),
+    within: urlGlobs.optional().describe("A second list of URL globs, which must match too."),
     methods: texts.optional(),
     headers: headerMap.optional().describe("Header name to a glob of its value; `*` means present."),
     bodyContains: z.string().optional().describe("Text in the request body, in any letter case."),
@@ -179,7 +182,7 @@ export const presetSchema = z.strictObject({
   aliases: z.array(id).default([]),
   sources: texts.default([]),
   unconfirmed: texts.default([]),
-  urls: texts.describe("Globs: `*` is any text, a leading `!` excludes, the first match decides."),
+  urls: urlGlobs.describe("Globs: `*` is any text, a leading `!` excludes, the first match decides."),
   example: z
     .strictObject({ method: z.string().default("GET"), url: z.url(), body: z.json().optional() })
     .optional()
@@ -202,15 +205,13 @@ export const presetSchema = z.strictObject({
   secretPaths: texts.default([]).describe("Paths with a token in them: `/api/webhooks/*/{secret}`."),
   headers: headerMap.default({}).describe("Templates, added to every answer that Retryscope makes."),
   batch: z
-    .strictObject({ urls: texts, failedDependency: z.json().optional() })
+    .strictObject({ urls: urlGlobs, failedDependency: z.json().optional() })
     .optional()
     .describe("JSON batches of `{requests: [{id, method, url}]}`, and the body of a 424 item."),
   faults: z.record(id, fault).default({}),
   limits: z.record(id, limit).default({}),
   delays: z
-    .array(
-      z.strictObject({ when: requestMatch.optional(), minMs: z.number().min(0), maxMs: z.number().min(0) }),
-    )
+    .array(z.strictObject({ when: requestMatch.optional(), minMs: delayMs, maxMs: delayMs }))
     .default([]),
   offline: z
     .array(z.strictObject({ ...answer, status: status.default(200) }))

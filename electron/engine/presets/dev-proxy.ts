@@ -13,12 +13,22 @@ import { MEGABYTE, readConfigFile, readSmallFile } from "./read-file";
 import { stemOf } from "./user-folder";
 
 const MAX_BODY_MEGABYTES = 32;
+const CONFIG_FOLDERS = [".", ".devproxy"];
+const CONFIG_EXTENSIONS = ["jsonc", "json", "yaml", "yml"];
 
 export interface ImportedPreset {
   input: PresetInput;
   /** The configuration and every file that it names. */
   files: string[];
   warnings: string[];
+}
+
+/** For a project's folder, the configuration that Dev Proxy would find there. Any other path stays as it is. */
+export function configAt(place: string): string {
+  const candidates = CONFIG_FOLDERS.flatMap((folder) =>
+    CONFIG_EXTENSIONS.map((extension) => path.join(place, folder, `devproxyrc.${extension}`)),
+  );
+  return candidates.find((file) => existsSync(file)) ?? place;
 }
 
 export async function importDevProxy(config: ConfigFile): Promise<ImportedPreset> {

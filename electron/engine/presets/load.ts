@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { isDevProxyConfig } from "../../core/presets/dev-proxy/convert";
+import { isDevProxyConfig, isDevProxyPart } from "../../core/presets/dev-proxy/convert";
 import { idFromName, parsePreset, presetFromInput } from "../../core/presets/parse";
 import type { Preset } from "../../core/presets/schema";
 import { messageOf, UserError } from "../../core/user-error";
 import { BUILT_IN_TEXTS, builtInPreset, builtInPresets } from "./built-in";
-import { importDevProxy } from "./dev-proxy";
+import { configAt, importDevProxy } from "./dev-proxy";
 import type { LoadedPreset } from "./loaded-preset";
 import { readConfigFile } from "./read-file";
 import { stemOf, userPresetFiles } from "./user-folder";
@@ -39,7 +39,7 @@ function asBuiltIn(preset: Preset): LoadedPreset {
 
 /** `extenders` are the files that led here through `extends`. */
 async function resolve(reference: string, folder: string, extenders: string[]): Promise<LoadedPreset> {
-  const file = path.resolve(folder, reference);
+  const file = configAt(path.resolve(folder, reference));
   if (/[\\/]|\.(?:jsonc?|ya?ml)$/i.test(reference)) return loadFile(file, extenders);
 
   const name = idFromName(reference);
@@ -71,6 +71,10 @@ async function loadFile(file: string, extenders: string[]): Promise<LoadedPreset
     const { input, files, warnings } = await importDevProxy(config);
     return { preset: presetFromInput(file, input), reference: file, builtIn: false, files, warnings };
   }
+  if (isDevProxyPart(config))
+    throw new UserError(
+      `${file}: these are responses for Dev Proxy; give the configuration that names this file, such as devproxyrc.json`,
+    );
   const parent = config.value["extends"];
   let base: LoadedPreset | undefined;
   if (parent !== undefined) {

@@ -65,8 +65,9 @@ describe("GenericRandomErrorPlugin", () => {
   });
 
   test("stale framing headers are dropped, and a body is sent as written", async () => {
-    const body = { message: "café {{url}} {{other}}" };
+    const body = { message: "café {{url}} {{other}}", "{{host}}": null };
     const stale = {
+      ":status": "200",
       "Content-Length": "3",
       "Content-Encoding": "gzip",
       Date: "Fri, 20 Jun 2025 09:18:29 GMT",
@@ -129,6 +130,24 @@ describe("RateLimitingPlugin", () => {
       [429, undefined],
     ]);
     expect(Number(answers[5].headers["retry-after"])).toBeGreaterThan(3000);
+  });
+
+  test.each([
+    [{ RateLimitingPlugin: options, ...always }, 429],
+    [{ ...always, RateLimitingPlugin: options }, 500],
+  ])("it counts the requests that a later plugin fails, not an earlier one (%#)", async (plugins, sixth) => {
+    const { send } = await start(config(plugins), errors({ statusCode: 500 }));
+    for (let i = 0; i < 5; i++) await send();
+    expect((await send()).status).toBe(sixth);
+  });
+
+  test("a custom refusal keeps its fixed wait", async () => {
+    const custom = { ...options, costPerRequest: 10, whenLimitExceeded: "Custom" };
+    const { send } = await start(config({ RateLimitingPlugin: custom }), {
+      "rate-limit-response.json": { statusCode: 429, headers: retryAfter("1") },
+    });
+    await send();
+    expect(await send()).toMatchObject({ status: 429, headers: { "retry-after": "1" } });
   });
 
   test("a custom refusal with its own status and header is judged", async () => {
@@ -215,6 +234,12 @@ test("offline, an API that has a built-in preset answers as that preset does", a
   const { send } = await start(config({}, { urlsToWatch: ["https://api.openai.com/*", `${API}/*`] }));
   expect((await send("https://api.openai.com/v1/models")).text).toContain("gpt-4o");
   expect((await send("/v1/models")).text).toBe("{}");
+});
+
+test("a project's folder stands for its configuration, and an errors file does not", async () => {
+  const at = write(config(always), errors({ statusCode: 500 }));
+  expect((await loadPreset(at("shop"))).reference).toBe(at(RC));
+  await expect(loadPreset(at("shop/.devproxy/errors.json"))).rejects.toThrow("give the configuration");
 });
 
 test("plugins with different rates keep them", async () => {

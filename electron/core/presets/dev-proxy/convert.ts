@@ -27,6 +27,11 @@ export function isDevProxyConfig({ value }: ConfigFile): boolean {
   return keyInAnyCase(value, "plugins") !== undefined;
 }
 
+/** Responses that a plugin reads. Such a file lies beside the main one, and is easily given in its place. */
+export function isDevProxyPart({ value }: ConfigFile): boolean {
+  return ["errors", "responses", "mocks", "statusCode"].some((key) => keyInAnyCase(value, key) !== undefined);
+}
+
 export async function convertDevProxy(
   file: ConfigFile,
   files: ConfigFiles,

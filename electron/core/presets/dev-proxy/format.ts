@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isObject } from "../config-file";
+import { urlGlobs } from "../schema";
 
 /* Dev Proxy's files, with its defaults. It reads keys and choices in any letter case, and numbers from strings. */
 
@@ -25,7 +26,7 @@ const amount = number.nonnegative({ error: "expected 0 or more" });
 const positive = number.positive({ error: "expected more than 0" });
 const percent = amount.max(100, { error: "expected 0 to 100" });
 const status = number.int().min(100).max(999);
-const urls = z.array(z.string()).max(1000).default([]);
+const urls = urlGlobs.default([]);
 
 export const mainFile = anyCase({
   plugins: z
@@ -48,7 +49,9 @@ export const mainFile = anyCase({
 
 export const responseFile = anyCase({
   statusCode: status.optional(),
-  headers: z.array(anyCase({ name: z.string(), value: z.coerce.string().default("") })).default([]),
+  headers: z
+    .array(anyCase({ name: z.string().trim(), value: z.coerce.string().trim().default("") }))
+    .default([]),
   body: z.json().optional(),
 });
 

@@ -22,6 +22,8 @@ export async function rateLimiting(plugin: Plugin, draft: Draft): Promise<void> 
     },
     headersFrom: options.warningThresholdPercent,
     headersOnFaults: false,
+    // Plugins run in order, so a request is counted before a later plugin can fail it.
+    countsRefused: ![...draft.faults.values()].some(({ rate }) => rate !== undefined),
   });
   draft.budgets.push({
     name: "requests",
