@@ -10,12 +10,13 @@ import {
 import { UserError } from "../user-error";
 import { ConfigFile } from "./config-file";
 
-export const MAX_DEPTH = 64;
+const MAX_DEPTH = 64;
+const MOST_VALUES = 100_000;
 const OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
 
 /** Reads JSON with comments and trailing commas. */
 export function parseJsonc(name: string, text: string): ConfigFile {
-  refuseDeepNesting(name, text);
+  refuseExcess(name, text);
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, OPTIONS);
   const [first] = errors;
@@ -33,15 +34,27 @@ export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;
 }
 
-/** The parser and the schema both recurse, so this comes before them. */
-function refuseDeepNesting(name: string, text: string): void {
+/** The parser and the schema both recurse, and take their time over each value, so this comes before them. */
+function refuseExcess(name: string, text: string): void {
   let depth = 0;
+  let values = 0;
+  const count = (): void => {
+    if (++values > MOST_VALUES)
+      throw new UserError(`${name}: more than ${MOST_VALUES.toLocaleString("en-US")} values`);
+  };
   const enter = (offset: number): void => {
+    count();
     if (++depth > MAX_DEPTH)
       throw new UserError(`${name}:${lineAt(text, offset)}: nested more than ${MAX_DEPTH} levels deep`);
   };
   const leave = (): number => depth--;
-  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
+  visit(text, {
+    onObjectBegin: enter,
+    onArrayBegin: enter,
+    onObjectEnd: leave,
+    onArrayEnd: leave,
+    onLiteralValue: count,
+  });
 }
 
 function inWords({ error }: ParseError): string {

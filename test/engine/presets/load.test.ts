@@ -134,6 +134,8 @@ test.each([
   ["// nothing", "the file is empty"],
   [Buffer.from('{"name": "café"}', "latin1"), "not UTF-8"],
   ["[".repeat(1e6), "nested more than 64 levels"],
+  [`{"urls": [${"1,".repeat(1e6)}]}`, "more than 100,000 values"],
+  [{ urls: Array(1001).fill("a") }, "urls: expected array to have <=1000 items"],
   [" ".repeat(9 * 1024 ** 2), "larger than 8 MB"],
 ])("mistake %# is named: $1", async (content, message) => {
   const error = await load(content).catch((thrown) => thrown);
