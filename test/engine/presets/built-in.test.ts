@@ -11,6 +11,7 @@ const fitsSchema = new Ajv({ strict: false, validateFormats: false }).compile(JS
 /** Faults that belong to another endpoint than their preset's example. */
 const OWN_REQUESTS = {
   "github graphql-limit": { method: "POST", url: "https://api.github.com/graphql" },
+  "github graphql-secondary": { method: "POST", url: "https://api.github.com/graphql" },
   "anthropic stream-overloaded": {
     method: "POST",
     url: "https://api.anthropic.com/v1/messages",
@@ -80,18 +81,19 @@ const post = (url: string, body = {}) => ({ method: "POST", url, body });
 
 test("GitHub counts each resource and caller by itself", async () => {
   const { send } = await start(preset("github"), unthrottled);
-  const count = async (path: string, headers = { authorization: "token a" }) => {
-    const { headers: got } = await send({ url: `https://api.github.com${path}`, headers });
+  const count = async (path: string, options = {}) => {
+    const headers = { authorization: "token a" };
+    const { headers: got } = await send({ url: `https://api.github.com${path}`, headers, ...options });
     return [got["x-ratelimit-resource"], got["x-ratelimit-remaining"]].join(" ");
   };
   expect([
     await count("/user"),
     await count("/search/issues?q=a"),
     await count("/search/code?q=a"),
-    await count("/graphql"),
+    await count("/graphql", { method: "POST" }),
     await count("/rate_limit"),
-    await count("/user"),
-    await count("/user", {}),
+    await count("/orgs/graphql"),
+    await count("/user", { headers: {} }),
   ]).toEqual(["core 4999", "search 29", "code_search 9", "graphql 4999", " ", "core 4998", "core 59"]);
 });
 
@@ -121,6 +123,25 @@ test("Graph limits SharePoint apart from Outlook, and sends RateLimit headers on
   const refused = await get("/sites/root");
   expect(refused).toMatchObject({ status: 429, headers: { "ratelimit-remaining": "0" } });
   expect(refused.text).toContain("activityLimitReached");
+});
+
+test.each([
+  ["/me/messages", 429],
+  ["/me/drive/root:/contacts.xlsx", 200],
+])("Graph answers the fifth parallel request for %s with %i", async (path, status) => {
+  const { send } = await start(preset("microsoft-graph"), { ...unthrottled, latencyMs: 1500 });
+  const url = `https://graph.microsoft.com/v1.0${path}`;
+  const answers = await Promise.all(Array.from({ length: 5 }, (_, n) => send({ url: `${url}?n=${n}` })));
+  expect(answers.map((answer) => answer.status).sort((a, b) => a - b)).toEqual([200, 200, 200, 200, status]);
+});
+
+test("Graph lengthens the wait for an early retry", async () => {
+  const settings = { failureRate: 100, maxFaults: 1, retryAfter: 600 };
+  const { send, capture } = await start(preset("microsoft-graph"), settings);
+  await send();
+  await send();
+  const [first, second] = capture.session.state.attempts().map(({ throttle }) => throttle.deadline);
+  expect(second - first).toBeGreaterThan(990);
 });
 
 test("Shopify's GraphQL throttle gives the cost figures that its wait follows from", async () => {
