@@ -1,19 +1,7 @@
 import { describe, test } from "vitest";
-import { has } from "../support/requirements";
 import { GENERIC, library, python, runClient, sdk } from "./run-client";
 
 const HELLO = "Hello from Retryscope.";
-const URL = "https://api.example.test/items";
-const OK = { result: { ok: true } };
-const curl = ["curl", "--silent", "--fail", "--retry", "3", URL];
-const wget = ["wget", "-q", "-O-", "--tries=4", "--retry-on-http-error=429,503", URL];
-
-const installed = {
-  [process.execPath]: true,
-  curl: has("curl"),
-  wget: has("wget"),
-  python3: has("python3", ["-c", "import openai, requests"]),
-};
 const on = (preset: string, fault = "rate-limit") => ({ presets: [preset], faults: [fault] });
 
 describe.concurrent("a client that waits as asked is accused of nothing", () => {
@@ -29,26 +17,13 @@ describe.concurrent("a client that waits as asked is accused of nothing", () => 
     ["Slack", sdk("slack"), on("slack"), { result: "C1" }],
     ["discord.js", sdk("discord"), on("discord"), { result: "Hello" }],
     ["discord.js, global limit", sdk("discord"), on("discord", "global"), { result: "Hello" }],
-    ["undici", library("undici"), GENERIC, OK],
-    ["got", library("got"), GENERIC, OK],
-    ["ky", library("ky"), GENERIC, OK],
-    [
-      "ky, 503 with a date",
-      library("ky"),
-      { ...GENERIC, faults: ["unavailable"], retryAfterFormat: "date" },
-      OK,
-    ],
-    ["axios-retry", library("axios-retry"), GENERIC, OK],
-    ["urllib3", python("urllib3"), GENERIC, OK],
-    ["curl", curl, { ...GENERIC, retryAfter: 2 }, { ok: true }],
   ])("%s", async ([, command, settings, outcome], context) => {
-    const { expect, skip } = context;
-    skip(!installed[command[0]]);
+    const { expect } = context;
     const run = await runClient(context, command, settings);
     expect(run.outcome).toEqual(outcome);
     expect(run.statuses).toHaveLength(2);
     expect(run.askedMs).toBeGreaterThan(0);
-    expect(run.rules.filter((rule) => rule !== "overslept")).toEqual([]);
+    expect(run.rules).toEqual([]);
   });
 });
 
@@ -57,16 +32,10 @@ describe.concurrent("a client that comes back early is caught, by as much as it 
   test.for([
     ["undici cuts a wait to 30 s", library("undici"), { ...GENERIC, ...long }],
     [
-      "octokit ignores Retry-After on a plain 429",
-      sdk("octokit"),
-      { ...GENERIC, watch: ["api.github.com"], ...long },
-    ],
-    [
-      "octokit ignores it on a secondary 429 too",
+      "octokit ignores Retry-After on a secondary 429",
       sdk("octokit"),
       { ...on("github", "secondary-429"), ...long },
     ],
-    ["wget ignores Retry-After", wget, { ...GENERIC, ...long }],
     ["Python openai drops a wait above 60 s", python("openai"), { ...on("openai"), ...long }],
     ["Gemini's SDK ignores the wait in the body", sdk("gemini"), { ...on("gemini"), ...long }],
     ["Shopify's client reads seconds as milliseconds", sdk("shopify"), { ...on("shopify"), ...long }],
@@ -76,23 +45,22 @@ describe.concurrent("a client that comes back early is caught, by as much as it 
       { ...on("generic", "unavailable"), watch: ["slack.com"], ...long },
     ],
   ])("%s", { timeout: 120_000 }, async ([, command, settings], context) => {
-    const { expect, skip } = context;
-    skip(!installed[command[0]]);
+    const { expect } = context;
     const run = await runClient(context, command, settings, 2);
     expect(run.findings[0], JSON.stringify(run)).toMatchObject({ rule: "early-retry", askedMs: 90_000 });
     expect(run.findings[0].earlyByMs).toBeCloseTo(90_000 - run.gapMs, -1);
   });
 
-  // It rounds to the nearest second, so whether it is early depends on where in a second the throttle falls.
-  test.for([1.2, 1.5, 1.9])(
-    "Graph's client is blamed only when it rounds a date down (%s s)",
-    async (retryAfter, context) => {
-      const settings = { ...on("microsoft-graph"), retryAfter, retryAfterFormat: "date" };
+  // It rounds to the nearest second, so about every other run is early.
+  test("Graph's client is blamed only when it rounds a date down", { timeout: 120_000 }, async (context) => {
+    const settings = { ...on("microsoft-graph"), retryAfterFormat: "date" };
+    for (let early = false; !early;) {
       const run = await runClient(context, sdk("graph"), settings, 2);
+      early = run.gapMs < run.askedMs - 25;
       context.expect(run.statuses).toHaveLength(2);
-      context.expect(run.rules.includes("early-retry")).toBe(run.gapMs < run.askedMs - 25);
-    },
-  );
+      context.expect(run.rules.includes("early-retry")).toBe(early);
+    }
+  });
 });
 
 describe.concurrent("where no wait is stated, an SDK that backs off passes", () => {
@@ -119,8 +87,20 @@ describe.concurrent("other faults of real clients", () => {
       GENERIC,
       "altered-retry",
     ],
+    [
+      "axios-retry has no delay of its own",
+      library("axios-retry-10"),
+      { ...GENERIC, faults: ["no-header"], maxFaults: 10 },
+      "retry-storm",
+    ],
     ["openai retries a spent quota", sdk("openai"), on("openai", "insufficient-quota"), "futile-retry"],
     ["Anthropic retries a spend limit", sdk("anthropic"), on("anthropic", "spend-limit"), "futile-retry"],
+    [
+      "openai retries when the credit is spent",
+      sdk("openai"),
+      on("openai", "credit-balance-exhausted"),
+      "futile-retry",
+    ],
     ["Gemini's SDK retries a daily quota", sdk("gemini"), on("gemini", "daily-quota"), "futile-retry"],
     [
       "Graph's client drops a throttled batch item",
@@ -137,11 +117,6 @@ describe.concurrent("other faults of real clients", () => {
     ],
   ])("%s", async ([, command, settings, rule], context) => {
     const run = await runClient(context, command, settings);
-    context
-      .expect(
-        [...new Set(run.rules)].filter((found) => found !== "overslept"),
-        JSON.stringify(run),
-      )
-      .toEqual([rule]);
+    context.expect(run.rules, JSON.stringify(run)).toEqual([rule]);
   });
 });

@@ -1,5 +1,4 @@
 import { describe, test } from "vitest";
-import { has } from "../support/requirements";
 import { python, runClient, sdk } from "./run-client";
 
 const HELLO = "Hello from Retryscope.";
@@ -15,6 +14,16 @@ describe.concurrent("each SDK raises its own error from our bodies", () => {
     ],
     ["azure-openai", "azure-openai", "token-limit", { error: "RateLimitError", code: "429" }],
     ["anthropic", "anthropic", "rate-limit", { error: "RateLimitError", status: 429 }],
+    ["openai", "openai", "overloaded", { error: "InternalServerError", code: "server_is_overloaded" }],
+    ["anthropic", "anthropic", "overloaded", { status: 529, message: /overloaded_error/ }],
+    ["anthropic", "anthropic", "own-spend-limit", { error: "BadRequestError", status: 400 }],
+    ["octokit", "github", "permission", { error: "RequestError", status: 403, message: /not accessible/ }],
+    [
+      "octokit-graphql",
+      "github",
+      "graphql-secondary",
+      { error: "GraphqlResponseError", message: /secondary/ },
+    ],
     [
       "anthropic-stream",
       "anthropic",
@@ -54,7 +63,7 @@ describe.concurrent("each SDK raises its own error from our bodies", () => {
     context.expect(run.kind).toBeDefined();
   });
 
-  test.skipIf(!has("python3", ["-c", "import openai"]))("Python openai", async (context) => {
+  test("Python openai", async (context) => {
     const run = await runClient(context, python("openai", "no-retries"), { presets: ["openai"] });
     context.expect(run.outcome).toEqual({ error: "RateLimitError", status: 429 });
   });

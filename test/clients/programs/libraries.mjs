@@ -4,12 +4,12 @@ import { report } from "./report.mjs";
 
 const url = "https://api.example.test/items";
 
-async function retryingAxios() {
+async function retryingAxios(options) {
   const [{ default: axios }, { default: axiosRetry }] = await Promise.all([
     import("axios"),
     import("axios-retry"),
   ]);
-  axiosRetry(axios);
+  axiosRetry(axios, options);
   return axios;
 }
 
@@ -21,6 +21,7 @@ await report({
   got: async () => (await import("got")).default(url).json(),
   ky: async () => (await import("ky")).default(url, { timeout: false }).json(),
   "axios-retry": async () => (await (await retryingAxios()).get(url)).data,
+  "axios-retry-10": async () => (await (await retryingAxios({ retries: 10 })).get(url)).data,
   "axios-retry-stream": async () =>
     (await (await retryingAxios()).put(url, Readable.from(["an upload"]))).data,
 });
