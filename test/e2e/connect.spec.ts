@@ -6,7 +6,7 @@ import { expectSoon } from "../support/window";
 import { expect, test } from "./support/fixtures";
 import { API } from "./support/ui";
 
-/** Prints its folder and the id of a child that ignores SIGHUP and never ends. */
+/** Prints its folder and the id of a detached child that never ends. */
 const PARENT = `
 const { pid } = require("node:child_process").spawn(process.execPath, ["-e", "setInterval(() => {}, 1000)"], { detached: true });
 console.log("child", pid, "in", process.cwd());
@@ -114,6 +114,5 @@ test("one click watches a host that was passed over, or picks its preset", async
 
 test("the set-up check reaches the proxy from Node", async ({ ui }) => {
   await ui.button("Check the set-up").click();
-  await expectSoon(ui.dialog.getByRole("row", { name: /Node/ }).first()).toBeVisible();
-  console.log(await ui.dialog.ariaSnapshot());
+  await expectSoon(ui.dialog.getByRole("row", { name: /Node fetch/ })).toContainText("reached the proxy");
 });

@@ -94,9 +94,11 @@ test("a drag on the overview picks a range, and the timeline zooms and pans", as
   await expect.poll(band).toBeGreaterThan(0);
 });
 
-test("the details explain the wait, and show a body pretty or raw", async ({ shown: ui }) => {
-  await ui.rows("Calls").filter({ hasText: "completions" }).getByRole("gridcell").first().click();
-  await expect(ui.details).toContainText("Wait at least 2 s before sending this again.");
+test("the details explain the wait, and show a body pretty or raw", async ({ ui }) => {
+  await ui.startCapture();
+  await ui.sendThrottled("/v1/chat/completions", { method: "POST", body: '{"model":"gpt-4o"}' });
+  await ui.rows("Calls").click();
+  await expect(ui.details).toContainText("Wait at least 10 min before sending this again.");
   await ui.tab("Request").click();
   await expect(ui.details).toContainText('"model": "gpt-4o"');
   await ui.details.getByLabel("Pretty").uncheck();

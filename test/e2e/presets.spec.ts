@@ -70,7 +70,7 @@ test.describe("online", () => {
       response.writeHead(429, { "retry-after": "7", "set-cookie": "id=cookie-secret" }).end("Easy now");
     });
     await ui.button(/APIs to watch$/).click();
-    await ui.dialog.getByLabel("Extra URLs").fill(`${origin}/*`);
+    await ui.dialog.getByLabel("Extra URLs to watch").fill(`${origin}/*`);
     await ui.button("Close", ui.dialog).click();
     await ui.startCapture();
     await ui.send(`${origin}/real?token=query-secret`, {

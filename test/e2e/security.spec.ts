@@ -16,7 +16,7 @@ test("the page is sandboxed, and has only the named calls", async ({ ui }) => {
     webviewTag: false,
   });
   expect(await ui.page.evaluate(() => ["require", "process"].filter((name) => name in window))).toEqual([]);
-  expect(await ui.page.evaluate(() => Object.keys(window.retryscope!).sort())).toEqual([
+  expect(await ui.page.evaluate(() => Object.keys(window.retryscope).sort())).toEqual([
     "call",
     "chooseFolder",
     "onMenu",

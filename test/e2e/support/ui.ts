@@ -67,7 +67,9 @@ export class Ui {
 
   /** The proxy as a client needs it, from the address on screen. */
   async proxy() {
-    const address = await this.page.getByText(/^127\.0\.0\.1:\d+$/).innerText();
+    const address = await this.button(/^Proxy 127/)
+      .locator("code")
+      .innerText();
     return { proxy: `http://${address}`, caFile: join(this.#home, "ca/ca.pem") };
   }
 
@@ -83,9 +85,9 @@ export class Ui {
 
   /** A control shows its new value at once; this waits until the engine has it too. */
   async settled() {
-    await this.button("Throttle next").waitFor();
     await this.page.evaluate(async () => {
-      await window.retryscope?.call("updateSettings", {});
+      // The engine answers in order. One change may be on its way, and another waiting for that.
+      for (let turn = 0; turn < 2; turn++) await window.retryscope!.call("updateSettings", {});
     });
   }
 
