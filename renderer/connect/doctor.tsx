@@ -22,7 +22,7 @@ export function Doctor(): ReactNode {
         {checks.map(({ name, status, detail }) => (
           <tr key={name}>
             <th scope="row">
-              <ToneIcon tone={TONES[status]} />
+              <ToneIcon tone={TONES[status]} name={status} />
               {name}
             </th>
             <td className={status === "failed" ? undefined : "muted"}>{detail}</td>

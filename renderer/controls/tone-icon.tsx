@@ -13,8 +13,8 @@ const TONES = {
 export type Tone = keyof typeof TONES | "plain";
 
 /** Each tone has a shape and a name as well as a colour. */
-export const ToneIcon = memo(({ tone }: { tone: Tone }): ReactNode => {
+export const ToneIcon = memo(({ tone, name }: { tone: Tone; name?: string }): ReactNode => {
   if (tone === "plain") return <span className="tone-icon" />;
   const { Icon, label } = TONES[tone];
-  return <Icon className={`tone-icon icon-${tone}`} role="img" aria-label={label} />;
+  return <Icon className={`tone-icon icon-${tone}`} role="img" aria-label={name ?? label} />;
 });

@@ -5,8 +5,12 @@ import type { Body as BodyData } from "../../electron/core/session/events";
 import { Checkbox } from "../controls/fields";
 import { IconButton } from "../controls/icon-button";
 import { formatBytes } from "../controls/labels";
+import { useApp } from "../state/app-store";
 import { useLayout } from "../state/layout-store";
 import { copyText } from "../state/toasts";
+
+const NOT_KEPT = "Not kept. Only recent bodies stay in memory, unless “Store bodies” is on in Settings.";
+const NOT_IMPORTED = "Not imported. Only the bodies of throttles are read from a HAR file.";
 
 const LONGEST_COLOURED = 50_000;
 /** Indenting grows with the square of the depth. */
@@ -31,6 +35,7 @@ function prettyJson(text: string): ReactNode {
 
 export function Body({ body, size }: { body?: BodyData; size?: number }): ReactNode {
   const pretty = useLayout((layout) => layout.prettyBodies);
+  const imported = useApp((app) => app.shown?.header.origin === "har");
   const text = body?.text ?? "";
   const isJson = !body?.binary && /^\s*[{[]/.test(text);
   const shown = useMemo(() => (pretty && isJson ? prettyJson(text) : text), [pretty, isJson, text]);
@@ -50,13 +55,7 @@ export function Body({ body, size }: { body?: BodyData; size?: number }): ReactN
       {body?.binary && <p className="muted">Binary, or too large to decompress; shown as Base64.</p>}
       {text && <pre className="code-block">{shown}</pre>}
       {body?.truncated && <p className="muted">Only the start was kept.</p>}
-      {!text && (
-        <p className="muted">
-          {size
-            ? "Not kept. Only recent bodies stay in memory, unless “Store bodies” is on in Settings."
-            : "None."}
-        </p>
-      )}
+      {!text && <p className="muted">{size ? (imported ? NOT_IMPORTED : NOT_KEPT) : "None."}</p>}
     </section>
   );
 }

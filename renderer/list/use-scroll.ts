@@ -45,13 +45,16 @@ export function useScroll(
   });
 
   function onScroll(): void {
-    const top = scroller.current?.scrollTop ?? 0;
-    if (top === placed.current) return;
-    placed.current = top;
+    if (!scroller.current) return;
+    const { scrollTop, scrollHeight, clientHeight } = scroller.current;
+    if (scrollTop === placed.current) return;
+    placed.current = scrollTop;
+    // Asked of the element, which also scrolls by itself when it is made taller.
+    const atBottom = scrollTop >= scrollHeight - clientHeight - 2;
     inNextFrame(() => {
-      setChosen(top * speed);
-      const { zoom, selection } = useView.getState();
-      if (canFollow) useView.setState({ following: top * speed >= end - 2 && !zoom && !selection });
+      setChosen(scrollTop * speed);
+      const { zoom, selection, following: wasFollowing } = useView.getState();
+      if (canFollow) useView.setState({ following: atBottom && (wasFollowing || (!zoom && !selection)) });
     });
   }
 

@@ -11,6 +11,7 @@ import {
 import { useApp } from "../state/app-store";
 import { useLayout } from "../state/layout-store";
 import { select, useView, type Selection } from "../state/view-store";
+import { useTraffic } from "../traffic/traffic-store";
 import { Group, type Entry } from "./groups";
 import "./list.css";
 import { HEADER_HEIGHT, ROW_HEIGHT, useScroll } from "./use-scroll";
@@ -57,6 +58,7 @@ export function VirtualGrid<Item>(props: Props<Item>): ReactNode {
   const filter = useView((view) => view.filter);
   const range = useView((view) => view.range);
   const sort = useLayout((layout) => layout.sort);
+  const catchingUp = useTraffic((traffic) => traffic.catchingUp);
   const canFollow = useApp((app) => app.shown?.live ?? false) && !props.reordered && !range;
   const { height, extent, offset, atEnd, onScroll, scrollTo } = useScroll(
     scroller,
@@ -115,6 +117,7 @@ export function VirtualGrid<Item>(props: Props<Item>): ReactNode {
         role="grid"
         tabIndex={0}
         aria-label={props.label}
+        aria-busy={catchingUp}
         aria-rowcount={entries.length + 1}
         aria-activedescendant={activeSlot === undefined ? undefined : `${id}-${first + activeSlot}`}
         onScroll={onScroll}

@@ -1,10 +1,11 @@
 import { FolderOpen, GitCompareArrows, History, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { isAuditRunTitle } from "../../electron/core/audit/run-title";
 import type { SessionInfo } from "../../electron/core/contract";
 import { plural } from "../../electron/core/format";
 import { Dialog } from "../controls/dialog";
 import { EmptyState } from "../controls/empty-state";
-import { toggled } from "../controls/fields";
+import { Checkbox, toggled } from "../controls/fields";
 import { formatBytes } from "../controls/labels";
 import { ACTIONS } from "../shell/actions";
 import { call, useApp } from "../state/app-store";
@@ -19,12 +20,13 @@ const PAGE = 200;
 export function Sessions(): ReactNode {
   const [edits, setEdits] = useState(0);
   const engineKey = useApp((app) => [app.capture?.session, app.shown?.id, app.audit?.running].join());
-  const { value: sessions, error } = useQuery(() => call("listSessions"), engineKey + edits);
+  const { value: stored, error } = useQuery(() => call("listSessions"), engineKey + edits);
   const [tickedIds, setTickedIds] = useState<string[]>([]);
   const [doomed, setDoomed] = useState<SessionInfo[]>();
   const [comparing, setComparing] = useState(false);
   const [listed, setListed] = useState(PAGE);
-  if (!sessions)
+  const [withAuditRuns, setWithAuditRuns] = useState(false);
+  if (!stored)
     return (
       error && (
         <p role="alert" className="page">
@@ -32,6 +34,8 @@ export function Sessions(): ReactNode {
         </p>
       )
     );
+  const own = stored.filter(({ name }) => !isAuditRunTitle(name));
+  const sessions = withAuditRuns ? stored : own;
   const ticked = sessions.filter(({ id }) => tickedIds.includes(id));
   const [after, before] = ticked;
 
@@ -48,7 +52,7 @@ export function Sessions(): ReactNode {
       <FolderOpen /> Open a HAR or session
     </button>
   );
-  if (sessions.length === 0) {
+  if (stored.length === 0) {
     return (
       <EmptyState icon={History} title="No sessions yet">
         <p>Each capture is saved here as it happens, without credentials.</p>
@@ -67,6 +71,11 @@ export function Sessions(): ReactNode {
             changed.
           </p>
         </div>
+        {own.length < stored.length && (
+          <Checkbox checked={withAuditRuns} onChange={setWithAuditRuns}>
+            Audit runs<span className="count">{stored.length - own.length}</span>
+          </Checkbox>
+        )}
         <button disabled={ticked.length !== 2} onClick={() => setComparing(true)}>
           <GitCompareArrows /> Compare
         </button>
@@ -82,7 +91,7 @@ export function Sessions(): ReactNode {
               <input
                 type="checkbox"
                 aria-label="Tick all"
-                checked={ticked.length === sessions.length}
+                checked={ticked.length > 0 && ticked.length === sessions.length}
                 onChange={({ target }) => setTickedIds(target.checked ? sessions.map(({ id }) => id) : [])}
               />
             </td>

@@ -46,9 +46,9 @@ function keepTime(now: number): void {
 
 function apply(update: SessionUpdate): void {
   const { mirror, matches } = useTraffic.getState().snapshot;
-  const { summary, notices, now } = update;
+  const { summary, notices, now, more } = update;
   matches.update(mirror.apply(update));
-  useTraffic.setState({ snapshot: { mirror, matches }, summary, notices, now });
+  useTraffic.setState({ snapshot: { mirror, matches }, summary, notices, now, catchingUp: more });
   keepTime(now);
 }
 
@@ -56,16 +56,16 @@ async function pullOnce(session: string): Promise<void> {
   const asker = reader;
   const update = await bridge.call("sync", { session, cursor: asker.cursor });
   if (!update) return;
-  // A hidden window gets no frames, so it asks for nothing more until it is seen again.
-  await new Promise<void>((resolve) =>
+  asker.cursor = update.cursor;
+  const applied = new Promise<void>((resolve) =>
     inNextFrame(() => {
       resolve();
-      if (asker !== reader) return;
-      asker.cursor = update.cursor;
-      behind ||= update.more;
-      apply(update);
+      if (asker === reader) apply(update);
     }),
   );
+  // A backlog is fetched without waiting for frames. A hidden window gets none, so it then asks for no more.
+  if (update.more && !document.hidden) behind = true;
+  else await applied.then(() => (behind ||= update.more));
 }
 
 /** Fetches the shown session's news, one batch at a time. */

@@ -14,6 +14,8 @@ interface Traffic {
   snapshot: Snapshot;
   summary: Summary | null;
   notices: Notice[];
+  /** The engine holds more of the session than has been fetched. */
+  catchingUp: boolean;
   /** The session's clock. It ticks only while something on screen counts down. */
   now: number;
 }
@@ -21,7 +23,7 @@ interface Traffic {
 export function noTraffic(filter = ""): Traffic {
   const mirror = new Mirror();
   const matches = new Matches(mirror, parseFilter(filter).test, null);
-  return { snapshot: { mirror, matches }, summary: null, notices: [], now: 0 };
+  return { snapshot: { mirror, matches }, summary: null, notices: [], catchingUp: false, now: 0 };
 }
 
 export const useTraffic = create<Traffic>(() => noTraffic());

@@ -81,9 +81,15 @@ async function measureSession(ui, size) {
 
 async function exportAs({ app, page }, format) {
   const filePath = join(rig.folder, `report.${format}`);
-  await app.evaluate(({ dialog }, filePath) => (dialog.showSaveDialog = async () => ({ filePath })), filePath);
+  await app.evaluate(
+    ({ dialog }, filePath) => (dialog.showSaveDialog = async () => ({ filePath })),
+    filePath,
+  );
   await page.getByRole("button", { name: "Export report" }).click();
-  await page.waitForFunction((text) => document.querySelector(".toast")?.textContent === text, `Saved report.${format}`);
+  await page.waitForFunction(
+    (text) => document.querySelector(".toast")?.textContent === text,
+    `Saved report.${format}`,
+  );
 }
 
 async function measureShell(ui, name, runtime) {
@@ -99,7 +105,12 @@ async function measureShell(ui, name, runtime) {
   for (const [measure, value] of Object.entries(figures))
     print({ runtime, measure: `UI with ${SIZES[1]} exchanges: ${measure}`, value });
   for (const step of ["filter", "open"])
-    print({ runtime, measure: `${name}: ${step} ${SIZES[0]} exchanges`, small: small[step], large: large[step] });
+    print({
+      runtime,
+      measure: `${name}: ${step} ${SIZES[0]} exchanges`,
+      small: small[step],
+      large: large[step],
+    });
   return large;
 }
 
@@ -119,15 +130,15 @@ async function throughputShare(ui, electron) {
   return median(shares.slice(1));
 }
 
-/** Of one core, by all of the app's processes, with a large capture running and its waits over. */
+/** Of one core, by all of the app's processes, with a large capture running. */
 async function idleCpu({ app, page }) {
   const cpuSeconds = () =>
     app.evaluate(({ app }) => app.getAppMetrics().reduce((sum, { cpu }) => sum + cpu.cumulativeCPUUsage, 0));
   await page.getByRole("grid").focus();
-  await sleep(SECONDS * 2000);
+  await sleep(SECONDS * 1000);
   const before = await cpuSeconds();
-  await sleep(SECONDS * 2000);
-  return (100 * ((await cpuSeconds()) - before)) / (SECONDS * 2);
+  await sleep(SECONDS * 1000);
+  return (100 * ((await cpuSeconds()) - before)) / SECONDS;
 }
 
 const rig = await Rig.open();
@@ -136,11 +147,11 @@ const inWindow = await openWindow(rig, electron);
 try {
   const target = (id, value) => print({ runtime: "Electron", id, value });
   target("window-throughput", await throughputShare(inWindow, electron));
+  target("idle-cpu", await idleCpu(inWindow));
   const large = await measureShell(inWindow, "Window", "Electron");
   target("frame-p95", large.frame);
   target("pixel-p95", large.pixel);
   for (const id of ["filter", "open", "export"]) target(id, large[id]);
-  target("idle-cpu", await idleCpu(inWindow));
 } finally {
   await inWindow.close();
 }

@@ -10,7 +10,11 @@ const FLAGS = ["--disable-gpu", ...(process.getuid() === 0 ? ["--no-sandbox"] : 
 export async function openWindow(rig, executablePath) {
   const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = rig.env;
   const { DISPLAY, XAUTHORITY } = process.env;
-  const app = await _electron.launch({ executablePath, args: [root, ...FLAGS], env: { ...env, DISPLAY, XAUTHORITY } });
+  const app = await _electron.launch({
+    executablePath,
+    args: [root, ...FLAGS],
+    env: { ...env, DISPLAY, XAUTHORITY },
+  });
   const page = await app.firstWindow();
   await page.getByRole("button", { name: "Start capture" }).waitFor();
 
@@ -21,7 +25,14 @@ export async function openWindow(rig, executablePath) {
   }
 
   const watch = Object.values(rig.upstream).map((origin) => `${origin}/*`);
-  await call("updateSettings", { presets: ["generic"], watch, port: 0, latencyMs: 0, seed: 1, failureRate: 0 });
+  await call("updateSettings", {
+    presets: ["generic"],
+    watch,
+    port: 0,
+    latencyMs: 0,
+    seed: 1,
+    failureRate: 0,
+  });
   await call("startCapture");
   const { capture } = await call("getState");
   return { app, page, call, route: rig.routeThrough(capture), close: () => app.close() };
@@ -29,9 +40,9 @@ export async function openWindow(rig, executablePath) {
 
 export async function openBrowser(rig, executablePath) {
   const web = await startWebShell(rig, [process.execPath]);
-  const { control, token } = JSON.parse(await web.ready);
+  const { url } = JSON.parse(await web.ready);
   const browser = await chromium.launch({ executablePath, args: FLAGS });
   const page = await browser.newPage({ viewport: SIZE });
-  await page.goto(`${control}#token=${token}`);
+  await page.goto(url);
   return { page, call: web.call, route: web.route, close: () => Promise.all([browser.close(), web.stop()]) };
 }
