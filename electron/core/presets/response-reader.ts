@@ -166,9 +166,11 @@ function compileBudget(
       limit: limit > 0 && Number.isFinite(limit) ? limit : undefined,
     };
     if (remaining > 0 || !signal.reset) return budget;
-    const resetMs = readSpan(readReset(response) ?? "", signal.reset.format, response, wallClock)?.waitMs;
-    if (resetMs !== undefined)
-      budget.blockedMs = signal.refills ? resetMs / (budget.limit ?? Infinity) : resetMs;
+    const reset = readSpan(readReset(response) ?? "", signal.reset.format, response, wallClock);
+    if (reset?.waitMs === undefined) return budget;
+    // A bucket has room once one unit is back. Its reset, if a date, was rounded up by as much as a second.
+    const refillMs = Math.max(0, reset.waitMs - (reset.absolute ? 1000 : 0));
+    budget.blockedMs = signal.refills ? refillMs / (budget.limit ?? Infinity) : reset.waitMs;
     return budget;
   };
 }

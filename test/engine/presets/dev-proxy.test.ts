@@ -230,6 +230,13 @@ test("other plugins are named as skipped, disabled ones are not, and keys may be
   });
 });
 
+test("a section that is named but missing is pointed out", async () => {
+  const main = config({}, { plugins: [{ name: "LatencyPlugin", configSection: "slwo" }], slow: {} });
+  expect((await loadPreset(write(main)(RC))).warnings).toEqual([
+    'there is no section "slwo", so LatencyPlugin has its defaults',
+  ]);
+});
+
 test("offline, an API that has a built-in preset answers as that preset does", async () => {
   const { send } = await start(config({}, { urlsToWatch: ["https://api.openai.com/*", `${API}/*`] }));
   expect((await send("https://api.openai.com/v1/models")).text).toContain("gpt-4o");

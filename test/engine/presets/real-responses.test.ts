@@ -48,3 +48,10 @@ test.each([
     throttle?.waitMs === undefined ? (throttle?.kind ?? "no throttle") : Math.round(throttle.waitMs),
   ).toBe(expected);
 });
+
+test("a client that sends at a bucket's own rate is not early for it, though the reset is rounded up", () => {
+  const headers = Object.entries({ limit: "2", remaining: "0", reset: new Date(NOW + 11_000).toISOString() });
+  const named = headers.flatMap(([name, value]) => [`anthropic-ratelimit-requests-${name}`, value]);
+  const { reader } = compilePreset(builtInPreset("anthropic"));
+  expect(reader.budgets(new SeenResponse(200, named, () => ""), NOW)).toMatchObject([{ blockedMs: 5000 }]);
+});

@@ -29,6 +29,7 @@ export function isDevProxyConfig({ value }: ConfigFile): boolean {
 
 /** Responses that a plugin reads. Such a file lies beside the main one, and is easily given in its place. */
 export function isDevProxyPart({ value }: ConfigFile): boolean {
+  if ("urls" in value || "extends" in value) return false;
   return ["errors", "responses", "mocks", "statusCode"].some((key) => keyInAnyCase(value, key) !== undefined);
 }
 
@@ -58,6 +59,8 @@ export async function convertDevProxy(
       continue;
     }
     const section = keyInAnyCase(file.value, configSection) ?? configSection;
+    if (section !== "" && !Object.hasOwn(file.value, section))
+      draft.warnings.push(`there is no section "${section}", so ${name} has its defaults`);
     const within = own.length === 0 || own.join() === urls.join() ? {} : { within: own };
     const plugin: Plugin = {
       options: (schema) => validate(schema, file.value[section] ?? {}, file, [section]),
