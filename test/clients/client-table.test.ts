@@ -26,7 +26,7 @@ const CLIENTS = [
   { name: "Anthropic", command: sdk("anthropic"), obeys: ALL, tries: 3 },
   { name: "octokit", command: sdk("octokit"), ignores: ALL, tries: 4 },
   // Its dates and axios-retry's lack of a delay are in retry-timing.test.ts.
-  { name: "Graph", command: sdk("graph"), obeys: ["seconds", "503"], tries: 4 },
+  { name: "Graph", command: sdk("graph"), obeys: ["seconds", "503"], tries: 4, retryAfter: 5 },
   { name: "axios-retry", command: library("axios-retry"), obeys: ALL },
   { name: "undici", command: library("undici"), obeys: ALL, tries: 6 },
   { name: "got", command: library("got"), obeys: ALL, tries: 3 },
@@ -41,12 +41,12 @@ const CLIENTS = [
   },
 ];
 
-describe.concurrent.for(CLIENTS)("$name", ({ command, obeys = [], ignores = [], tries }) => {
-  // Longer than the first delay of its own that any client but Graph's has.
+describe.concurrent.for(CLIENTS)("$name", ({ command, obeys = [], ignores = [], tries, retryAfter = 2 }) => {
+  // The wait is longer than the client's own first delay, so it cannot pass by chance.
   test.for(obeys)("waits as asked: %s", async (hint, context) => {
-    const run = await runClient(context, command, plain({ ...HINTS[hint], retryAfter: 2 }));
+    const run = await runClient(context, command, plain({ ...HINTS[hint], retryAfter }));
     context.expect(run).toMatchObject({ statuses: [context.expect.any(Number), 200], rules: [] });
-    context.expect(run.askedMs).toBeGreaterThan(1900);
+    context.expect(run.askedMs).toBeGreaterThan(retryAfter * 1000 - 100);
   });
 
   test.for(ignores)("is caught retrying early: %s", async (hint, context) => {
