@@ -26,14 +26,22 @@ export function Canvas({
     Math.round(height * devicePixelRatio),
   ];
 
+  // Setting the font is slow, and it lasts until the canvas is resized.
+  useLayoutEffect(() => {
+    const context = canvas.current?.getContext("2d");
+    if (!context) return;
+    context.font = '500 11px "Inter Variable", system-ui, sans-serif';
+    context.textBaseline = "middle";
+  }, [pixelWidth, pixelHeight]);
+
   useLayoutEffect(() => {
     const context = canvas.current?.getContext("2d");
     if (!context || width === 0) return;
-    context.reset();
+    context.save();
+    context.clearRect(0, 0, pixelWidth, pixelHeight);
     context.scale(pixelWidth / width, pixelHeight / height);
-    context.font = '500 11px "Inter Variable", system-ui, sans-serif';
-    context.textBaseline = "middle";
     draw({ context, width, height, colors });
+    context.restore();
   });
 
   return (

@@ -6,8 +6,11 @@ import { CallCell } from "../list/call-cell";
 import { TrafficList } from "../list/traffic-list";
 import { useView } from "../state/view-store";
 import { formatMoment } from "../timeline/span";
+import type { ListedFinding } from "../traffic/matches";
 import { useSnapshot, useTraffic } from "../traffic/traffic-store";
 import "./findings.css";
+
+const exchangeOf = ({ exchange }: ListedFinding): number => exchange;
 
 function NoFindings(): ReactNode {
   const summary = useTraffic((traffic) => traffic.summary);
@@ -28,8 +31,7 @@ function NoFindings(): ReactNode {
 
 export function Findings(): ReactNode {
   const { mirror, matches } = useSnapshot();
-  const { violation, warning, note } = matches.findings;
-  const items = violation.concat(warning, note);
+  const items = matches.findings("violation").concat(matches.findings("warning"), matches.findings("note"));
   if (items.length === 0) return <NoFindings />;
   return (
     <div className="findings">
@@ -37,7 +39,7 @@ export function Findings(): ReactNode {
         label="Findings"
         items={items}
         reordered
-        exchangeOf={({ exchange }) => exchange}
+        exchangeOf={exchangeOf}
         selectionOf={({ exchange, attempt, finding }) => ({ exchange, attempt, rule: finding.rule })}
         holds={({ exchange, attempt, rule }) => {
           const chosen = items.find(

@@ -5,7 +5,7 @@ import { useTraffic } from "../traffic/traffic-store";
 
 /** Selects the next or the previous violation that is listed, going round at the ends. */
 export function jumpToViolation(direction: 1 | -1): void {
-  const { violation } = useTraffic.getState().snapshot.matches.findings;
+  const violation = useTraffic.getState().snapshot.matches.findings("violation");
   const { exchange: current = -1, attempt: currentAttempt } = useView.getState().selection ?? {};
   const isAhead = ({ exchange, attempt }: { exchange: number; attempt: number }): boolean =>
     (exchange - current || attempt - (currentAttempt ?? attempt)) * direction > 0;

@@ -15,18 +15,16 @@ export type Entry<Item> = Item | Group<Item>;
 export function groupByEndpoint<Item>(
   items: readonly Item[],
   mirror: Mirror,
-  exchangeOf: (item: Item) => number,
+  exchangeOf: (item: Item, mirror: Mirror) => number,
   closed: readonly string[],
 ): Entry<Item>[] {
-  const groups = new Map<string, Group<Item>>();
+  const groups: Group<Item>[] = [];
   for (const item of items) {
-    const endpoint = mirror.endpointOf(exchangeOf(item));
-    let group = groups.get(endpoint);
-    if (!group) groups.set(endpoint, (group = new Group(endpoint)));
-    group.items.push(item);
+    const endpoint = mirror.endpointOf(exchangeOf(item, mirror));
+    if (endpoint) (groups[endpoint.index] ??= new Group(endpoint.name)).items.push(item);
   }
   const entries: Entry<Item>[] = [];
-  for (const group of groups.values()) {
+  for (const group of groups.filter(Boolean)) {
     entries.push(group);
     if (!closed.includes(group.endpoint)) for (const item of group.items) entries.push(item);
   }

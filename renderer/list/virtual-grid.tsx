@@ -73,7 +73,7 @@ export function VirtualGrid<Item>(props: Props<Item>): ReactNode {
   const isActive = (entry: Entry<Item>): boolean =>
     entry instanceof Group ? entry.endpoint === activeEndpoint : !activeEndpoint && (holds?.(entry) ?? false);
 
-  const bodyHeight = height - HEADER_HEIGHT;
+  const bodyHeight = Math.max(0, height - HEADER_HEIGHT);
   const first = Math.floor(offset / ROW_HEIGHT);
   const visible = entries
     .slice(first, Math.ceil((offset + bodyHeight) / ROW_HEIGHT))

@@ -12,6 +12,8 @@ import { SortedRows } from "./sorted-rows";
 
 const NARROWEST = 48;
 
+const itself = (exchange: number): number => exchange;
+
 function resize({ id }: Column, width: number): void {
   useLayout.setState(({ columnWidths }) => ({
     columnWidths: { ...columnWidths, [id]: Math.max(NARROWEST, width) },
@@ -69,14 +71,19 @@ function Cells({ id }: { id: number }): ReactNode {
 }
 
 export function Requests(): ReactNode {
-  const { mirror, matches } = useSnapshot();
+  const snapshot = useSnapshot();
+  const { mirror } = snapshot;
   const sort = useLayout((layout) => layout.sort);
   const widths = useLayout((layout) => layout.columnWidths);
   const sortKey = COLUMNS.find(({ id }) => id === sort?.column)?.sortKey;
   const sorted = useMemo(() => sortKey && new SortedRows(mirror.rows, sortKey), [sortKey, mirror]);
 
-  const ids = sorted?.ids().filter((id) => matches.has(id)) ?? matches.rows;
-  if (sorted && sort?.descending) ids.reverse();
+  const ids = useMemo(() => {
+    const { matches } = snapshot;
+    if (!sorted) return matches.rows;
+    const ascending = sorted.ids().filter((id) => matches.has(id));
+    return sort?.descending ? ascending.reverse() : ascending;
+  }, [snapshot, sorted, sort]);
   const tracks = (columns: Column[]): string =>
     columns
       .map(({ id, width, grow }) =>
@@ -94,7 +101,7 @@ export function Requests(): ReactNode {
         label="Requests"
         items={ids}
         reordered={sorted !== undefined}
-        exchangeOf={(id) => id}
+        exchangeOf={itself}
         selectionOf={(exchange) => ({ exchange })}
         holds={({ exchange }) =>
           (id) =>

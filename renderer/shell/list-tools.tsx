@@ -12,7 +12,7 @@ export function ListTools(): ReactNode {
   const paused = useView((view) => view.paused);
   const grouped = useLayout((layout) => layout.grouped);
   const shown = useApp((app) => app.shown);
-  const anyViolation = useTraffic(({ snapshot }) => snapshot.matches.findings.violation.length > 0);
+  const anyViolation = useTraffic(({ snapshot }) => snapshot.matches.findings("violation").length > 0);
   return (
     <>
       <div className="filter">

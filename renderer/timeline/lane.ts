@@ -28,6 +28,10 @@ export function laneOf(mirror: Mirror, key: LaneKey): Lane {
   });
 }
 
+export function firstExchangeOf(key: LaneKey, mirror: Mirror): number {
+  return key < 0 ? (mirror.attempts[~key]?.exchange ?? 0) : key;
+}
+
 export function laneKeyOf(mirror: Mirror, { exchange, attempt }: Selection): LaneKey {
   const attempts = mirror.attemptsOf(exchange);
   const chosen = attempts.find(({ id }) => id === attempt) ?? attempts[0];

@@ -9,7 +9,7 @@ import { inNextFrame } from "../traffic/frame";
 import type { LaneKey } from "../traffic/matches";
 import { useSnapshot, useTraffic } from "../traffic/traffic-store";
 import { drawAxis, drawLane } from "./draw-lane";
-import { extentOf, gravestStep, laneKeyOf, laneOf, selectionOf } from "./lane";
+import { extentOf, firstExchangeOf, gravestStep, laneKeyOf, laneOf, selectionOf } from "./lane";
 import { LaneCells } from "./lane-cells";
 import { fractionAt, framed, panned, SPAN_KEYS, wheeled, type Span } from "./span";
 import "./timeline.css";
@@ -78,7 +78,7 @@ export function Timeline(): ReactNode {
       <TrafficList
         label="Calls"
         items={matches.lanes}
-        exchangeOf={(key) => (key < 0 ? (mirror.attemptsOfCall(~key)[0]?.exchange ?? 0) : key)}
+        exchangeOf={firstExchangeOf}
         selectionOf={pick}
         holds={(selection) => {
           const wanted = laneKeyOf(mirror, selection);

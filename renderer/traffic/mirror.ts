@@ -3,6 +3,11 @@ import type { BudgetSample, Row, Update } from "../../electron/core/session/type
 import { endpointOf, splitUrl } from "../../electron/core/url";
 import { Histogram, MARK, type Mark } from "./histogram";
 
+export interface Endpoint {
+  index: number;
+  name: string;
+}
+
 const NONE: readonly Attempt[] = [];
 
 /** A copy of the shown session's rows and attempts. It is too large for a store, and changes in place. */
@@ -18,7 +23,9 @@ export class Mirror {
   open = 0;
   severalHosts = false;
   readonly #marks: Mark[] = [];
-  readonly #endpoints = new Map<number, string>();
+  /** Filled only once the user groups by endpoint. Equal names are one object. */
+  readonly #endpoints: Endpoint[] = [];
+  readonly #endpointsByName = new Map<string, Endpoint>();
   readonly #byExchange = new Map<number, Attempt[]>();
   readonly #byCall = new Map<number, Attempt[]>();
 
@@ -57,13 +64,15 @@ export class Mirror {
     return this.#marks[exchange] ?? MARK.plain;
   }
 
-  endpointOf(exchange: number): string {
-    const known = this.#endpoints.get(exchange);
-    const row = this.rows[exchange];
-    if (known !== undefined || !row) return known ?? "";
-    const endpoint = endpointOf(row.method, row.url);
-    this.#endpoints.set(exchange, endpoint);
-    return endpoint;
+  endpointOf(exchange: number): Endpoint | undefined {
+    if (exchange < this.#endpoints.length) return this.#endpoints[exchange];
+    for (const { method, url } of this.rows.slice(this.#endpoints.length)) {
+      const name = endpointOf(method, url);
+      const endpoint = this.#endpointsByName.get(name) ?? { index: this.#endpointsByName.size, name };
+      this.#endpointsByName.set(name, endpoint);
+      this.#endpoints.push(endpoint);
+    }
+    return this.#endpoints[exchange];
   }
 
   #putAttempt(attempt: Attempt): void {

@@ -97,14 +97,11 @@ export function followShownSession(): void {
     keepTime(0);
   });
   useView.subscribe(({ filter, range, paused }, previous) => {
-    const { mirror, matches } = useTraffic.getState().snapshot;
-    if (filter !== previous.filter) {
+    if (filter !== previous.filter || range !== previous.range) {
+      const { mirror } = useTraffic.getState().snapshot;
       useTraffic.setState({
         snapshot: { mirror, matches: new Matches(mirror, parseFilter(filter).test, range) },
       });
-    } else if (range !== previous.range) {
-      matches.setRange(range);
-      useTraffic.setState({ snapshot: { mirror, matches } });
     }
     if (previous.paused && !paused) void pullTraffic();
   });
