@@ -11,8 +11,8 @@ import { CLI, Rig } from "../bench/rig/rig.js";
 import { CLIENTS } from "./clients.js";
 
 const WORKERS = 24;
-/** Longer than idle upstream connections are kept. */
-const DRAIN_SECONDS = 30;
+/** An idle HTTP/2 upstream is kept for 30 s, and Node lets its timer run once more after that. */
+const DRAIN_SECONDS = 70;
 
 function parseSeconds(text) {
   if (!(Number(text) > 0 && Number(text) <= 3600)) throw new InvalidArgumentError("Expected 1 to 3600.");

@@ -171,7 +171,7 @@ export class Capture {
       onSaveError: (message) => onProblem?.({ id: "session-not-saved", message }),
     });
     const recording = new Recording(session, onTraffic);
-    this.#context = { recording, upstream: this.#upstream, accepted: () => this.#server.accepted };
+    this.#context = { recording, upstream: this.#upstream, queue: this.#server.queue };
   }
 
   #route(incoming: Incoming): void {

@@ -9,6 +9,7 @@ import { exposeToBrowsers, preflightAnswer } from "../../core/throttle/cors";
 import type { Decision, Injection } from "../../core/throttle/decision";
 import { isPreflight } from "../../core/throttle/throttler";
 import { messageOf } from "../../core/user-error";
+import type { AcceptQueue } from "../proxy/accept-queue";
 import type { Incoming } from "../proxy/connection";
 import { fetchWhole } from "../proxy/fetch-whole";
 import { CLIENT_LEFT, forward } from "../proxy/forward";
@@ -22,8 +23,7 @@ import { UpstreamWatcher } from "./upstream-watcher";
 export interface ExchangeContext {
   recording: Recording;
   upstream: Upstream;
-  /** How many connections the proxy has accepted. */
-  accepted(): number;
+  queue: AcceptQueue;
 }
 
 /**
@@ -53,8 +53,8 @@ export class Exchange {
     this.#context = context;
     this.#incoming = incoming;
     this.#preset = preset;
-    const { used, acceptedAt, readyAt } = connection;
-    this.#opensConnection = !used && this.#arrivedAt - readyAt < FIRST_FLIGHT_MS + (readyAt - acceptedAt);
+    const { used, openedAt, readyAt } = connection;
+    this.#opensConnection = !used && this.#arrivedAt - readyAt < FIRST_FLIGHT_MS + (readyAt - openedAt);
   }
 
   begin(): void {
@@ -99,7 +99,7 @@ export class Exchange {
     });
     return (this.#log = new ExchangeLog(recording, seen, body, {
       at: recording.now(this.#arrivedAt),
-      since: this.#opensConnection ? recording.now(connection.acceptedAt) : undefined,
+      since: this.#opensConnection ? recording.now(connection.openedAt) : undefined,
       connection: connection.id,
       httpVersion: request.httpVersion,
     }));
@@ -144,7 +144,7 @@ export class Exchange {
 
   #answerHere(decision: Decision | BatchDecision, delayMs: number): void {
     const { latencyMs } = this.#context.recording.settings;
-    const accepted = this.#context.accepted();
+    const { accepted } = this.#context.queue;
     const answer = (): void => this.#answer(decision);
     const wait = (): void =>
       this.#after(
@@ -155,13 +155,10 @@ export class Exchange {
     else wait();
   }
 
-  /**
-   * Node accepts one connection per turn of its loop, so in a burst some are still queued in the kernel, unseen.
-   * A throttle that went out now would make their first attempts look like early retries.
-   */
+  /** A throttle that went out amid a burst of connections would make the last first attempts look like early retries. */
   #afterBurst(acceptedBefore: number, work: () => void, heldMs = 0): void {
-    const accepted = this.#context.accepted();
-    if (accepted === acceptedBefore || heldMs >= LONGEST_BURST_HOLD_MS) return work();
+    const { accepted, mayHoldMore } = this.#context.queue;
+    if ((accepted === acceptedBefore && !mayHoldMore) || heldMs >= LONGEST_BURST_HOLD_MS) return work();
     this.#after(BURST_QUIET_MS, () => this.#afterBurst(accepted, work, heldMs + BURST_QUIET_MS));
   }
 

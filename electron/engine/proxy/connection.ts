@@ -15,7 +15,8 @@ export interface Destination {
 export interface Connection {
   id: number;
   socket: Socket;
-  acceptedAt: number;
+  /** The earliest that the client may have connected. */
+  openedAt: number;
   /** When it could first carry a request. */
   readyAt: number;
   /** A response has been sent on it. */

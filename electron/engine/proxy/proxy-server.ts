@@ -10,6 +10,7 @@ import { splitUrl } from "../../core/url";
 import { messageOf } from "../../core/user-error";
 import type { CertificateAuthority } from "../ca";
 import { listenOnLoopback } from "../listen";
+import { AcceptQueue } from "./accept-queue";
 import {
   destinationOf,
   isLoopback,
@@ -38,8 +39,7 @@ const WARM_UP_DELAY_MS = 40;
 /** The loopback listener: it tunnels what is not watched, and turns the rest into requests. */
 export class ProxyServer {
   port = 0;
-  /** Connections accepted so far. */
-  accepted = 0;
+  readonly queue = new AcceptQueue();
   readonly #ca: CertificateAuthority;
   readonly #owner: ProxyOwner;
   readonly #server: Server;
@@ -116,9 +116,9 @@ export class ProxyServer {
     if (this.#connections.has(socket)) return;
     const now = performance.now();
     this.#connections.set(socket, {
-      id: this.accepted++,
+      id: this.queue.accepted,
       socket,
-      acceptedAt: now,
+      openedAt: this.queue.accept(now),
       readyAt: now,
       used: false,
     });
