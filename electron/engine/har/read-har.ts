@@ -45,6 +45,8 @@ export async function readHar(
   const parser = new JSONParser({
     paths: ["$.log.creator.name", "$.log.entries.*", "$.log._retryscope"],
     keepStack: false,
+    // Without it, a body is built character by character, in many times its own size.
+    stringBufferSize: CHUNK_BYTES,
   });
   let [bytes, entries, tokenOffset] = [0, 0, 0];
   let [hasLog, hasEntries] = [false, false];
