@@ -1,8 +1,9 @@
 import { formatDuration } from "../format";
 import { describeEarlyCause } from "../judge/early-cause";
 import type { EarlyCause, Finding } from "../judge/types";
+import { endpointOf } from "../url";
 import { findingsOf, type Observation } from "./observation";
-import { LONG_WAIT, LONGER_WAIT, SHORT_WAIT, THOUSANDFOLD_WAIT, type Trial } from "./scenarios";
+import { LONG_WAIT, LONGER_WAIT, SHORT_WAIT, THOUSANDFOLD_WAIT, type Trial, UNTHROTTLED } from "./scenarios";
 
 /* One gap can only hint at why a retry was early. Gaps after different waits tell the causes apart. */
 
@@ -12,22 +13,48 @@ export interface Diagnosis {
   causeId: string;
   cause: string;
   fix: string;
+  /** The request may have been no retry at all, so it earns only a warning. */
+  doubtful?: true;
 }
 
 interface Gap {
   askedMs: number;
   waitedMs: number;
   early: boolean;
+  lagMs?: number;
 }
 
 const TIMER_LIMIT_MS = 2 ** 31 - 1;
 /** What a busy machine can add to a pause. */
 const NOISE_MS = 600;
+/** How early a timer can fire. */
+const TIMER_SLACK_MS = 25;
+/** How far a command's own rhythm differs from run to run. */
+const RHYTHM_MS = 250;
 
-function firstGap({ attempts }: Observation): Gap | undefined {
+const NEXT_CALL: Diagnosis = {
+  causeId: "next-call",
+  cause:
+    "The command sends this request again at this pace even when it succeeds, so it probably gave up and went on to its next call.",
+  fix: "After giving up, hold later calls until the deadline too.",
+  doubtful: true,
+};
+
+/** Nothing in one run tells a retry from the next call of a command that polls. A run without faults does. */
+async function fitsOwnRhythm(finding: Finding, observe: Observe): Promise<boolean> {
+  const { link, method, url, waitedMs = 0 } = finding;
+  if (link === "confirmed") return false;
+  const { repeats } = await observe(UNTHROTTLED);
+  return repeats.some(
+    ({ endpoint, afterMs }) =>
+      endpoint === endpointOf(method, url) && Math.abs(afterMs - waitedMs) < RHYTHM_MS,
+  );
+}
+
+function firstGap({ attempts, lagMs }: Observation): Gap | undefined {
   const retry = attempts.find((attempt) => attempt.retry)?.retry;
   if (retry?.askedMs === undefined) return undefined;
-  return { askedMs: retry.askedMs, waitedMs: retry.waitedMs, early: retry.earlyByMs !== undefined };
+  return { askedMs: retry.askedMs, waitedMs: retry.waitedMs, early: retry.earlyByMs !== undefined, lagMs };
 }
 
 function named(causeId: EarlyCause, { waitedMs }: Gap): Diagnosis {
@@ -45,12 +72,21 @@ function ignored(gaps: Gap[]): Diagnosis {
   };
 }
 
+function couldBeThousandth({ askedMs, waitedMs, lagMs = 0 }: Gap): boolean {
+  const excess = waitedMs - askedMs / 1000;
+  return excess > -TIMER_SLACK_MS && excess < NOISE_MS + lagMs;
+}
+
 /** What is wrong with the client's handling of plain, short waits, if anything is. */
 async function diagnoseShortWaits(short: Gap, longer: Gap, observe: Observe): Promise<Diagnosis | undefined> {
   if (!short.early && !longer.early) return undefined;
-  if (longer.waitedMs < NOISE_MS) {
+  if (couldBeThousandth(longer)) {
     const probe = firstGap(await observe(THOUSANDFOLD_WAIT));
-    if (probe && Math.abs(probe.waitedMs - probe.askedMs / 1000) < NOISE_MS)
+    if (
+      probe &&
+      couldBeThousandth(probe) &&
+      probe.waitedMs > Math.min(short.waitedMs, longer.waitedMs) + NOISE_MS
+    )
       return named("seconds-as-ms", probe);
   }
   const grew = longer.waitedMs > short.waitedMs + NOISE_MS;
@@ -123,6 +159,7 @@ export async function diagnoseEarlyRetry(
   if (basic && (basic.causeId !== "wait-capped" || !trial.asDate)) return basic;
   // A fixed sleep that is longer than both short waits keeps them by luck.
   if (Math.abs(longer.waitedMs - short.waitedMs) < NOISE_MS) return ignored([short, gap]);
+  if (await fitsOwnRhythm(finding, observe)) return NEXT_CALL;
   if (isLong) return diagnoseLongWait(gap, longer, observe);
   const stacked = findingsOf(observation).find(({ rule }) => rule === "stacked-retries");
   if (stacked) return { causeId: stacked.rule, cause: stacked.cause, fix: stacked.fix };

@@ -19,9 +19,12 @@ const MALFORMED_VALUE: Diagnosis = {
 
 type Examined = Grade & { run: Observation };
 
-function withCause(run: Observation, rule: Finding["rule"], { cause, fix }: Diagnosis): Observation {
+function withCause(run: Observation, rule: Finding["rule"], diagnosis: Diagnosis): Observation {
+  const { cause, fix, doubtful } = diagnosis;
   const explain = (finding: Finding): Finding =>
-    finding.rule === rule ? { ...finding, cause, fix, causeId: undefined } : finding;
+    finding.rule === rule
+      ? { ...finding, cause, fix, causeId: undefined, severity: doubtful ? "warning" : finding.severity }
+      : finding;
   return {
     ...run,
     attempts: run.attempts.map((attempt) => ({ ...attempt, findings: attempt.findings.map(explain) })),
@@ -30,15 +33,16 @@ function withCause(run: Observation, rule: Finding["rule"], { cause, fix }: Diag
 
 async function examineRun(scenario: Scenario, first: Observation, observe: Observe): Promise<Examined> {
   const run = lenient(await settleStorm(first, observe));
-  const graded = grade(run, SHORT_WAIT_SCENARIOS.has(scenario.id));
+  const mustRetry = SHORT_WAIT_SCENARIOS.has(scenario.id);
   const broken = findingsOf(run).find(({ rule }) => rule === "early-retry" || rule === "retry-storm");
-  if (!broken) return { run, ...graded };
   const diagnosis =
-    broken.rule === "early-retry"
+    broken?.rule === "early-retry"
       ? await diagnoseEarlyRetry(run, broken, observe)
       : scenario.id === "junk-header" && MALFORMED_VALUE;
-  if (!diagnosis) return { run, ...graded };
-  return { run: withCause(run, broken.rule, diagnosis), ...graded, ...diagnosis };
+  if (!broken || !diagnosis) return { run, ...grade(run, mustRetry) };
+  const explained = withCause(run, broken.rule, diagnosis);
+  const { causeId, cause, fix } = diagnosis;
+  return { run: explained, ...grade(explained, mustRetry), causeId, cause, fix };
 }
 
 /** Runs a scenario's trials, and any others that it takes to name a cause. */

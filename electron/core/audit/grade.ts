@@ -1,5 +1,6 @@
 import { formatDuration, plural } from "../format";
 import type { Attempt, Finding } from "../judge/types";
+import type { Row } from "../session/types";
 import { findingsOf, isUnretried, type Observation } from "./observation";
 import type { ScenarioResult } from "./types";
 
@@ -10,7 +11,8 @@ export type Grade = Pick<
 
 const MOST_PAUSES_LISTED = 5;
 
-function describeAsked({ throttle }: Attempt): string {
+function describeAsked({ throttle, exchange }: Attempt, rows: Row[]): string {
+  if (rows[exchange]?.status === 0) return "The connection broke";
   const { kind, waitMs, reason, signal } = throttle ?? {};
   if (kind === "permanent") return `Told that ${reason ?? "waiting will not help"}`;
   if (waitMs === undefined) return signal ? "No readable wait" : "No wait stated";
@@ -19,7 +21,7 @@ function describeAsked({ throttle }: Attempt): string {
 }
 
 /** `Asked for 2 s; retried after 2.01 s.` */
-function describeCall(first: Attempt, { attempts, ending }: Observation): string {
+function describeCall(first: Attempt, { rows, attempts, ending }: Observation): string {
   const call = attempts.filter((attempt) => attempt.call === first.call);
   const pauses = call.flatMap(({ retry }) => (retry ? formatDuration(retry.waitedMs) : []));
   const listed = pauses.length > MOST_PAUSES_LISTED ? `${pauses.length} times` : `after ${pauses.join(", ")}`;
@@ -27,7 +29,7 @@ function describeCall(first: Attempt, { attempts, ending }: Observation): string
     call.some(isUnretried) &&
     (ending === "exited" || first.throttle?.kind === "permanent" ? "gave up" : "kept waiting");
   const done = [pauses.length > 0 && `retried ${listed}`, end].filter(Boolean).join(", then ");
-  return `${describeAsked(first)}; ${done}.`;
+  return `${describeAsked(first, rows)}; ${done}.`;
 }
 
 function fromFinding(verdict: Grade["verdict"], { evidence, causeId, rule, cause, fix }: Finding): Grade {

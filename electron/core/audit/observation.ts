@@ -1,5 +1,6 @@
 import type { Attempt, Finding, Rule } from "../judge/types";
 import type { Row } from "../session/types";
+import type { Habits } from "./habits";
 import type { Trial } from "./scenarios";
 
 /**
@@ -18,15 +19,15 @@ export interface Traffic {
 }
 
 /** What one trial showed. */
-export interface Observation extends Traffic {
+export interface Observation extends Traffic, Habits {
   trial: Trial;
   thorough: boolean;
   ending: Ending;
   exitCode?: number;
+  /** The longest that the proxy was kept from running: a pause can look this much longer than it was. */
+  lagMs: number;
   /** Why no watched request arrived, if none did. */
   whySilent?: string;
-  /** Its first request named an origin, as browser code does when it calls another. */
-  fromBrowser: boolean;
   /** Absent when the trial was skipped. */
   session?: string;
   output: string;

@@ -52,7 +52,8 @@ export const SHORT_WAIT = waitOf(1);
 export const LONGER_WAIT = waitOf(4);
 export const LONG_WAIT = waitOf(65, { key: "long-wait", thoroughSeconds: 90 });
 /** Read as milliseconds, this wait is one that can be measured. */
-export const THOUSANDFOLD_WAIT = waitOf(1500, { watchSeconds: 3 });
+export const THOUSANDFOLD_WAIT = waitOf(1500, { watchSeconds: 4 });
+export const UNTHROTTLED = waitOf(0, { key: "unthrottled", inject: () => undefined });
 
 const BACKOFF = { enoughRetries: 5, watchSeconds: 10, thoroughSeconds: 90 };
 

@@ -13,6 +13,7 @@ const INSTANT_MS = 50;
 const SUSPICIOUS_MS = 250;
 const RUNS_TO_CONVICT = 4;
 const RUNS_TO_CLEAR = 2;
+const MOST_RUNS = 10;
 
 /** The last, because backoff makes it the longest. */
 function lastUnhintedRetry({ attempts }: Observation): Attempt | undefined {
@@ -29,6 +30,9 @@ const lastPause = (observation: Observation): number =>
   lastUnhintedRetry(observation)?.retry?.waitedMs ?? Infinity;
 const isHasty = (observation: Observation): boolean =>
   hasStorm(observation) || lastPause(observation) < INSTANT_MS;
+/** A run that is neither hasty nor calm was too noisy to tell. */
+const isCalm = (observation: Observation, leastMs = INSTANT_MS): boolean =>
+  !hasStorm(observation) && lastPause(observation) >= leastMs + observation.lagMs;
 
 function withStorm(observation: Observation, pauses: number[]): Observation {
   const retry = lastUnhintedRetry(observation);
@@ -55,14 +59,15 @@ function withStorm(observation: Observation, pauses: number[]): Observation {
 /** Runs a trial again while its retries look instant, and gives the run that is typical of the command. */
 export async function settleStorm(first: Observation, observe: Observe): Promise<Observation> {
   const brokeConnection = first.rows.some(({ status }) => status === 0);
-  if (brokeConnection || (!hasStorm(first) && lastPause(first) >= SUSPICIOUS_MS)) return first;
+  if (brokeConnection || isCalm(first, SUSPICIOUS_MS)) return first;
   const runs = [first];
   for (;;) {
     const hasty = runs.filter(isHasty);
-    const calm = runs.filter((run) => !isHasty(run));
+    const calm = runs.filter((run) => isCalm(run));
     if (hasty[0] && (hasty.length >= RUNS_TO_CONVICT || hasty.filter(hasStorm).length >= 2))
       return withStorm(hasty[0], hasty.map(lastPause));
     if (calm[0] && calm.length >= RUNS_TO_CLEAR) return calm[0];
+    if (runs.length === MOST_RUNS) return runs.find((run) => !isHasty(run)) ?? first;
     runs.push(await observe({ ...first.trial, key: `${first.trial.key}, run ${runs.length + 1}` }));
   }
 }

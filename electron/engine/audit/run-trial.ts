@@ -1,6 +1,8 @@
+import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { derivePreset } from "../../core/audit/faults";
+import { habitsOf } from "../../core/audit/habits";
 import {
   type Ending,
   endingOf,
@@ -11,6 +13,7 @@ import {
 import { auditRunTitle } from "../../core/audit/run-title";
 import type { Trial } from "../../core/audit/scenarios";
 import type { Preset } from "../../core/presets/schema";
+import type { SessionEvent } from "../../core/session/events";
 import type { Settings } from "../../core/settings";
 import { Capture } from "../capture/capture";
 import { launch } from "../launch/process";
@@ -40,10 +43,10 @@ function settingsFor(trial: Trial, settings: Settings): Settings {
   };
 }
 
-async function cameFromBrowser(session: Session): Promise<boolean> {
-  // There may be no request, or no room on the disk for its headers.
-  const { requestHeaders } = await session.detail(0).catch(() => ({ requestHeaders: [] }));
-  return requestHeaders.some((name, index) => index % 2 === 0 && name.toLowerCase() === "origin");
+async function eventsOf(session: Session): Promise<SessionEvent[]> {
+  const events = [];
+  for await (const event of session.events()) events.push(event);
+  return events;
 }
 
 /** Runs the command once, through a proxy of its own, and stops it as soon as there is no more to learn. */
@@ -63,6 +66,8 @@ export async function runTrial(trial: Trial, context: TrialContext): Promise<Obs
     hangs: injections.some((injection) => injection?.fault.action === "hang"),
   });
 
+  const lag = monitorEventLoopDelay();
+  lag.enable();
   let output = "";
   let exitCode: number | undefined;
   let ending: Ending | undefined;
@@ -82,6 +87,7 @@ export async function runTrial(trial: Trial, context: TrialContext): Promise<Obs
     stopped = traffic();
     await launched.stop();
   } finally {
+    lag.disable();
     await capture.stop({ appEnded: ending === "exited" });
   }
   signal.throwIfAborted();
@@ -92,8 +98,10 @@ export async function runTrial(trial: Trial, context: TrialContext): Promise<Obs
     thorough: context.thorough,
     ending: ending ?? "watched",
     exitCode,
+    lagMs: lag.max / 1e6,
     whySilent: state.summary().inconclusiveReason,
-    fromBrowser: await cameFromBrowser(capture.session),
+    // On a full disk the events are lost, and the verdicts stand without them.
+    ...habitsOf(await eventsOf(capture.session).catch(() => [])),
     session,
     output: stripVTControlCharacters(output),
   };

@@ -13,6 +13,9 @@ import { openSession, sessionFile } from "../sessions/store";
 import { harChunks, pagedHarChunks } from "./har-chunks";
 import { paced } from "./paced";
 
+/** Lets the next chunks be made while the disk takes the last. */
+const WRITE_AHEAD_BYTES = 4 * 1024 * 1024;
+
 export function formatOfFile(file: string): ReportFormat {
   const format = REPORT_FORMATS.find((extension) => file.toLowerCase().endsWith(`.${extension}`));
   if (format) return format;
@@ -52,7 +55,7 @@ export function auditReportChunks(audit: AuditProgress, format: ReportFormat): A
 export async function writeChunks(file: string, chunks: AsyncIterable<string>): Promise<void> {
   try {
     await mkdir(path.dirname(file), { recursive: true });
-    await pipeline(chunks, createWriteStream(file));
+    await pipeline(chunks, createWriteStream(file, { highWaterMark: WRITE_AHEAD_BYTES }));
   } catch (error) {
     throw new UserError(`Cannot write the report ${file}: ${messageOf(error)}`, { cause: error });
   }

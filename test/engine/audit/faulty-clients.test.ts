@@ -33,6 +33,8 @@ const CASES = [
     outcomes: { seconds: "warn: dropped-batch-item" },
   },
   { client: "in-a-browser", outcomes: { seconds: "pass", "hidden-header": "warn: hidden-by-cors" } },
+  { client: "polls-on", outcomes: { seconds: "pass", "huge-wait": "warn: next-call" } },
+  { client: "polls-and-caps", outcomes: { "long-wait": "fail: wait-capped" } },
   { client: "never-retries", outcomes: { seconds: "warn: gave-up", "long-wait": "pass", endless: "pass" } },
 ];
 

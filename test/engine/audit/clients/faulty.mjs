@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { backoff, correctDelay, retryLoop, statedWait, URL } from "./retry-loop.mjs";
+import { backoff, correctDelay, retryLoop, sleep, statedWait, URL } from "./retry-loop.mjs";
 
 const post = (init) => fetch(URL, { method: "POST", body: "order", ...init });
 
@@ -56,6 +56,12 @@ const CLIENTS = {
           retries,
         ),
     }),
+  "polls-on": async () => {
+    for (let poll = 0; poll < 3; poll++) await retryLoop().then(() => sleep(1500));
+  },
+  "polls-and-caps": async () => {
+    for (let poll = 0; poll < 3; poll++) await CLIENTS["long-wait-capped"]().then(() => sleep(1500));
+  },
   "hangs-after-throttle": () => retryLoop({ delay: () => 1_000_000 }),
   "never-retries": () => retryLoop({ maxRetries: 0 }),
 };
