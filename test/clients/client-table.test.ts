@@ -41,24 +41,35 @@ const CLIENTS = [
   },
 ];
 
-describe.concurrent.for(CLIENTS)("$name", ({ command, obeys = [], ignores = [], tries, retryAfter = 2 }) => {
+const withEachHint = (list: "obeys" | "ignores") =>
+  CLIENTS.flatMap((client) => (client[list] ?? []).map((hint) => ({ ...client, hint })));
+
+describe.concurrent("plain HTTP throttles", () => {
+  test.for(CLIENTS.filter(({ tries }) => tries))(
+    "$name, told no wait, stops after $tries and is accused of nothing",
+    async ({ command, tries }, context) => {
+      const run = await runClient(context, command, plain({ faults: ["no-header"], maxFaults: null }));
+      context.expect(run.statuses).toEqual(Array(tries).fill(429));
+      context.expect(run.rules).toEqual(tries === 1 ? ["gave-up"] : []);
+    },
+  );
+
   // The wait is longer than the client's own first delay, so it cannot pass by chance.
-  test.for(obeys)("waits as asked: %s", async (hint, context) => {
-    const run = await runClient(context, command, plain({ ...HINTS[hint], retryAfter }));
-    context.expect(run).toMatchObject({ statuses: [context.expect.any(Number), 200], rules: [] });
-    context.expect(run.askedMs).toBeGreaterThan(retryAfter * 1000 - 100);
-  });
+  test.for(withEachHint("obeys"))(
+    "$name waits as asked: $hint",
+    async ({ command, hint, retryAfter = 2 }, context) => {
+      const run = await runClient(context, command, plain({ ...HINTS[hint], retryAfter }));
+      context.expect(run).toMatchObject({ statuses: [context.expect.any(Number), 200], rules: [] });
+      context.expect(run.askedMs).toBeGreaterThan(retryAfter * 1000 - 100);
+    },
+  );
 
-  test.for(ignores)("is caught retrying early: %s", async (hint, context) => {
-    const run = await runClient(context, command, plain({ ...HINTS[hint], retryAfter: 90 }), 2);
-    context.expect(run.rules).toEqual(["early-retry"]);
-    context.expect(run.findings[0].earlyByMs).toBeCloseTo(run.askedMs - run.gapMs, -1);
-  });
-
-  if (tries === undefined) return;
-  test(`with no wait stated, stops after ${tries} and is accused of nothing`, async (context) => {
-    const run = await runClient(context, command, plain({ faults: ["no-header"], maxFaults: null }));
-    context.expect(run.statuses).toEqual(Array(tries).fill(429));
-    context.expect(run.rules).toEqual(tries === 1 ? ["gave-up"] : []);
-  });
+  test.for(withEachHint("ignores"))(
+    "$name is caught retrying early: $hint",
+    async ({ command, hint }, context) => {
+      const run = await runClient(context, command, plain({ ...HINTS[hint], retryAfter: 90 }), 2);
+      context.expect(run.rules).toEqual(["early-retry"]);
+      context.expect(run.findings[0].earlyByMs).toBeCloseTo(run.askedMs - run.gapMs, -1);
+    },
+  );
 });
