@@ -28,6 +28,12 @@ export default defineConfig({
   renderer: {
     root: "renderer",
     plugins: [react()],
-    build: { minify: true, license, rollupOptions: { input: "renderer/index.html" } },
+    build: {
+      minify: true,
+      license,
+      // The page is read from the same machine, so one large chunk costs nothing.
+      chunkSizeWarningLimit: 2000,
+      rollupOptions: { input: "renderer/index.html" },
+    },
   },
 });
