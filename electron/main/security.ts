@@ -29,6 +29,8 @@ async function serveRenderer(request: Request): Promise<Response> {
 
 export function lockDown(): void {
   protocol.handle(SCHEME, serveRenderer);
+  // Even with spell checking off, Chromium would download a dictionary from Google at each start.
+  session.defaultSession.setSpellCheckerLanguages([]);
   const allowed = (permission: string): boolean => permission === "clipboard-sanitized-write";
   session.defaultSession.setPermissionCheckHandler((_contents, permission) => allowed(permission));
   session.defaultSession.setPermissionRequestHandler((_contents, permission, answer) =>

@@ -51,13 +51,16 @@ test("when the session cannot be saved, it says so and goes on judging", async (
   expect(await ui.saved("report.html", () => ui.button("Export report").click())).toContain("early-retry");
 });
 
-test("SIGTERM ends the session in good order", async ({ ui: first, launch }) => {
+test("Ctrl+C in the terminal ends the session in good order", async ({ ui: first, launch }) => {
   test.skip(process.platform === "win32");
   await first.startCapture();
   await first.sendThrottled("/v1/models");
   await first.send("/v1/models");
   const closed = once(first.app, "close");
-  process.kill(await first.app.evaluate(() => process.pid), "SIGTERM");
+  // The terminal signals the whole process group, and the `retryscope` command adds its own signal.
+  const pid = await first.app.evaluate(() => process.pid);
+  process.kill(-first.app.process().pid!, "SIGINT");
+  process.kill(pid, "SIGTERM");
   await closed;
   const ui = await launch();
   await ui.tab("Sessions").click();

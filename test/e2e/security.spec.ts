@@ -64,6 +64,16 @@ test("the page runs no inline script, and neither reaches nor becomes another pa
   expect(arrived).toEqual([]);
 });
 
+test("the app itself asks the network for nothing", async ({ launch, folder }) => {
+  const log = join(folder, "network.json");
+  const ui = await launch({ args: [`--log-net-log=${log}`, "--host-resolver-rules=MAP * ~NOTFOUND"] });
+  await ui.page.getByLabel("Command", { exact: true }).fill("some wrods to check");
+  await ui.startCapture();
+  await ui.app.close();
+  const { events } = JSON.parse(readFileSync(log, "utf8"));
+  expect(events.flatMap(({ params }) => params?.url ?? [])).toEqual([]);
+});
+
 test("IPC checks its input, and answers only the window's own page", async ({ ui }) => {
   const call = async (name: unknown, input?: unknown) =>
     JSON.parse(await ui.page.evaluate((args) => window.retryscope!.call(...args), [name, input]));
