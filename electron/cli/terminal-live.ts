@@ -83,7 +83,7 @@ class LiveLines {
     if (throttle && !(seen & THROTTLE_SEEN) && this.#hasRoom()) {
       const { status, source } = this.#state.row(attempt.exchange);
       const text = `${throttle.itemStatus ?? status}${source === "upstream" ? " from the API" : ""}, ${describeThrottle(throttle)}`;
-      this.#about(attempt, throttle.at, this.#colours.blue("‖"), plain(text));
+      this.#about(attempt, throttle.at, this.#colours.blue("‖"), status === 0 ? "no response" : plain(text));
     }
   }
 
@@ -100,7 +100,8 @@ class LiveLines {
       this.#printed.set(attempt.id, (this.#printed.get(attempt.id) ?? new Map()).set(finding.rule, finding));
       const { sign, colour } = TONES[finding.severity];
       const paint = this.#colours[colour];
-      this.#about(attempt, finding.at, paint(sign), paint(plain(finding.title)));
+      const at = finding.rule === "gave-up" ? this.#state.now : finding.at;
+      this.#about(attempt, at, paint(sign), paint(plain(finding.title)));
     }
   }
 

@@ -1,6 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { followSession, printSummary } from "../../electron/cli/terminal";
 import { SessionState } from "../../electron/core/session/session-state";
+import { clientOf, startTestCapture } from "../support/capture";
 import { harEntry, hastyCall, importEntries, throttled } from "../support/har";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -29,6 +30,15 @@ test("prints each throttle, retry and finding once, then the cause and the verdi
     "   6.10 s  ✓ GET api.example.test/items  retried after 1.05 s",
   ]);
   expect(text).toMatch(/Cause .*\n +Fix .*\n\nFAIL {2}1 violation in 4 requests/);
+});
+
+test("says that a broken connection gave no response", async () => {
+  const capture = await startTestCapture({ watch: ["a.test"], faults: ["reset"], failureRate: 100 });
+  await expect(clientOf(capture)("https://a.test/")).rejects.toThrow();
+  await capture.stop({ appEnded: true });
+  let text = "";
+  followSession(capture.session.state, { write: (more) => (text += more) }).flush();
+  expect(text).toContain("GET a.test/  no response\n");
 });
 
 test("says when a finding that it printed is withdrawn", async () => {

@@ -24,7 +24,6 @@ interface Gap {
   lagMs?: number;
 }
 
-const TIMER_LIMIT_MS = 2 ** 31 - 1;
 /** What a busy machine can add to a pause. */
 const NOISE_MS = 600;
 /** How early a timer can fire. */
@@ -103,10 +102,15 @@ async function diagnoseShortWaits(short: Gap, longer: Gap, observe: Observe): Pr
   return ignored([short, longer]);
 }
 
-async function diagnoseLongWait(gap: Gap, longer: Gap, observe: Observe): Promise<Diagnosis> {
+async function diagnoseLongWait(
+  { causeId }: Finding,
+  gap: Gap,
+  longer: Gap,
+  observe: Observe,
+): Promise<Diagnosis> {
   if (gap.waitedMs > longer.askedMs - NOISE_MS) return named("wait-capped", gap);
   const overflowed =
-    gap.askedMs > TIMER_LIMIT_MS && (gap.waitedMs < 200 || !firstGap(await observe(LONG_WAIT))?.early);
+    causeId === "timer-overflow" && (gap.waitedMs < 200 || !firstGap(await observe(LONG_WAIT))?.early);
   if (overflowed) return named("timer-overflow", gap);
   return {
     ...named("long-wait-dropped", gap),
@@ -149,7 +153,7 @@ export async function diagnoseEarlyRetry(
   finding: Finding,
   observe: Observe,
 ): Promise<Diagnosis | undefined> {
-  if (finding.causeId === "hidden-by-cors") return undefined;
+  if (finding.causeId === "hidden-by-cors" || finding.causeId === "redirect-followed") return undefined;
   const gap = { askedMs: finding.askedMs ?? 0, waitedMs: finding.waitedMs ?? 0, early: true };
   const [short, longer] = (await Promise.all([observe(SHORT_WAIT), observe(LONGER_WAIT)])).map(firstGap);
   if (!short || !longer) return undefined;
@@ -160,7 +164,7 @@ export async function diagnoseEarlyRetry(
   // A fixed sleep that is longer than both short waits keeps them by luck.
   if (Math.abs(longer.waitedMs - short.waitedMs) < NOISE_MS) return ignored([short, gap]);
   if (await fitsOwnRhythm(finding, observe)) return NEXT_CALL;
-  if (isLong) return diagnoseLongWait(gap, longer, observe);
+  if (isLong) return diagnoseLongWait(finding, gap, longer, observe);
   const stacked = findingsOf(observation).find(({ rule }) => rule === "stacked-retries");
   if (stacked) return { causeId: stacked.rule, cause: stacked.cause, fix: stacked.fix };
   return diagnoseOtherSignal(observation, finding, gap);

@@ -1,6 +1,7 @@
 import type { Content, Entry, Header } from "har-format";
 import type { Finding } from "../judge/types";
 import type { Body, RawHeaders, RequestEvent, ResponseEvent, SessionEvent } from "../session/events";
+import { findHeader } from "../session/headers";
 import { splitUrl } from "../url";
 
 /** An event and its place in the session. Events that tie on `at` must replay in their first order. */
@@ -27,12 +28,6 @@ function headerList(raw: RawHeaders): Header[] {
   return headers;
 }
 
-function valueOf(headers: Header[], wanted: string): string {
-  return (
-    headers.find(({ name }) => name.length === wanted.length && name.toLowerCase() === wanted)?.value ?? ""
-  );
-}
-
 function content(body: Body | undefined, size: number, mimeType: string): Content {
   if (!body) return { size, mimeType, comment: size > 0 ? "Body not exported" : undefined };
   const encoding = body.binary && "base64";
@@ -57,8 +52,7 @@ export function writeEntry({ request, later }: ExchangeEvents, context: EntryCon
   const response = later.find((event): event is PlacedEvent<ResponseEvent> => event.type === "response");
   const end = later.find((event) => event.type === "end");
   const upload = later.find((event) => event.type === "upload");
-  const requestHeaders = headerList(request.headers);
-  const responseHeaders = headerList(response?.headers ?? []);
+  const responseHeaders = response?.headers ?? [];
   const size = end?.size ?? response?.size ?? 0;
   const throttleBody = end?.body ?? response?.body;
   const responseBody =
@@ -81,10 +75,10 @@ export function writeEntry({ request, later }: ExchangeEvents, context: EntryCon
       url,
       httpVersion,
       cookies: [],
-      headers: requestHeaders,
+      headers: headerList(request.headers),
       queryString: query ? Array.from(new URLSearchParams(query), ([name, value]) => ({ name, value })) : [],
       postData: context.requestBody && {
-        mimeType: valueOf(requestHeaders, "content-type"),
+        mimeType: findHeader(request.headers, "content-type") ?? "",
         text: context.requestBody.text,
         comment: context.requestBody.binary ? "Base64" : context.requestBody.truncated && "Truncated",
       },
@@ -96,9 +90,9 @@ export function writeEntry({ request, later }: ExchangeEvents, context: EntryCon
       statusText: "",
       httpVersion,
       cookies: [],
-      headers: responseHeaders,
-      content: content(responseBody, size, valueOf(responseHeaders, "content-type")),
-      redirectURL: valueOf(responseHeaders, "location"),
+      headers: headerList(responseHeaders),
+      content: content(responseBody, size, findHeader(responseHeaders, "content-type") ?? ""),
+      redirectURL: findHeader(responseHeaders, "location") ?? "",
       headersSize: -1,
       bodySize: size,
     },

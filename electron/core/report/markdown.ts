@@ -73,7 +73,9 @@ export function* renderMarkdown(report: Report): Steps {
   const { verdict, title, scenarios, notices, repeat } = report;
   yield `## ${ICONS[verdict]} Retryscope${scenarios ? " audit" : ""}: ${VERDICT_LABELS[verdict]}\n\n`;
   yield `${text(headline(report))}${title ? ` From ${code(title)}.` : ""}\n\n`;
-  yield* scenarios ? renderScorecard(scenarios) : renderFindings(report.findings);
+  yield* scenarios && report.summary.requests > 0
+    ? renderScorecard(scenarios)
+    : renderFindings(report.findings);
   for (const notice of notices.slice(0, MAX_NOTICES)) yield `> Note: ${text(describeNotice(notice))}\n\n`;
   if (repeat) yield `To repeat: ${code(repeat, 4000)}\n`;
 }

@@ -29,6 +29,18 @@ async function lineAndColumn(file: string, offset: number): Promise<string> {
   return `line ${line}, column ${offset - lineStart + 1}`;
 }
 
+/** A stray byte takes the next ones with it, and when that is a closing quote the JSON breaks a little later. */
+async function isUtf8Before(file: string, offset: number): Promise<boolean> {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  try {
+    for await (const chunk of createReadStream(file, { end: offset }) as AsyncIterable<Buffer>)
+      decoder.decode(chunk, { stream: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function checkStart(chunk: Buffer): void {
   const start = chunk.toString("hex", 0, 2);
   if (start === "fffe" || start === "feff")
@@ -73,7 +85,7 @@ export async function readHar(
       if (error instanceof UserError) throw error;
       const offset = Number(/absolute position "(\d+)"/.exec(messageOf(error))?.[1] ?? tokenOffset);
       throw await syntaxError(
-        /encoded data/.test(messageOf(error)) ? "text that is not UTF-8" : "invalid JSON",
+        (await isUtf8Before(file, offset)) ? "invalid JSON" : "text that is not UTF-8",
         offset,
       );
     }

@@ -11,6 +11,7 @@ const CASES = [
     client: "fixed-delay",
     outcomes: { seconds: "fail: header-ignored", "http-date": "fail: header-ignored" },
   },
+  { client: "falls-short", outcomes: { seconds: "fail: wait-shortened" } },
   { client: "no-delay", outcomes: { seconds: "fail: header-ignored", "no-header": "fail: retry-storm" } },
   { client: "long-wait-capped", outcomes: { seconds: "pass", "long-wait": "fail: wait-capped" } },
   { client: "long-wait-dropped", outcomes: { "long-wait": "fail: long-wait-dropped" } },

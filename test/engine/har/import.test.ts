@@ -139,6 +139,14 @@ describe("each writer's habits", () => {
     expect((await session.detail(0)).requestHeaders).toEqual([]);
   });
 
+  test("reads text across the parser's buffers", async () => {
+    const posted = "é\n🙂x".repeat(40_000);
+    const [first] = hastyCall({ posted });
+    const bodySize = async (entries) => (await (await importEntries(entries)).detail(0)).requestSize;
+    expect(await bodySize([first])).toBe(Buffer.byteLength(posted));
+    expect(await rulesIn([first, harEntry(500, { posted })])).toEqual(["early-retry"]);
+  });
+
   test("a byte order mark and CRLF change nothing", async () => {
     const session = await openTraffic(
       scratchFile(`\uFEFF${harText(hastyCall()).replaceAll("\n", "\r\n")}\r\n`),

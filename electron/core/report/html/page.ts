@@ -93,7 +93,7 @@ export function* renderHtml(report: Report): Steps {
 <title>${VERDICT_LABELS[report.verdict]} · Retryscope${report.title && ` · ${shorten(report.title, 60)}`}</title>
 <style>${STYLE}</style></head>
 <body>${renderVerdict(report)}<main>\n`.text;
-  if (report.scenarios) {
+  if (report.scenarios && report.summary.requests > 0) {
     yield renderScenarios(report.scenarios).text;
   } else {
     yield renderFindings(yield* groupFindings(report.findings))?.text ?? "";

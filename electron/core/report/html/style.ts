@@ -91,9 +91,11 @@ svg text { fill: var(--muted); font-size: 10.5px; }
 .legend svg { width: 16px; height: 14px; margin-right: 4px; vertical-align: -3px; }
 @media screen and (max-width: 720px) {
   body { padding: 16px 12px; }
-  .card { overflow-x: auto; }
   .figures div { padding: 10px 16px; }
-  .lanes, .scorecard { min-width: 640px; }
+  .lanes tr, .scorecard tr { display: grid; padding: 6px 20px; }
+  .lanes tr > *, .scorecard tr > * { width: auto !important; min-width: 0; padding: 3px 0 !important; }
+  .lanes th:nth-child(odd), .scorecard thead { display: none; }
+  th, td { padding-inline: 4px; }
   .settings { grid-template-columns: max-content 1fr; }
 }
 @page { margin: 14mm; }

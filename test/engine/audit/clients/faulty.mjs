@@ -8,6 +8,7 @@ const CLIENTS = {
   "date-unparsed": () => retryLoop({ delay: (value) => Number(value) * 1000 || 500 }),
   "seconds-as-ms": () => retryLoop({ delay: (value) => Number(value) }),
   "fixed-delay": () => retryLoop({ delay: () => 700 }),
+  "falls-short": () => retryLoop({ delay: (value) => statedWait(value) - 900 }),
   "no-delay": () => retryLoop({ delay: () => 0 }),
   "long-wait-capped": () => retryLoop({ delay: (value) => Math.min(statedWait(value), 6000) }),
   "long-wait-dropped": () =>
