@@ -168,8 +168,8 @@ export class IdenticalCalls {
       : (own ?? due[0]);
     const isOlder: AttemptTest = ({ wait }) =>
       !waiting ||
-      (waiting.previous !== undefined && !waiting.early) ||
-      waiting.at > wait!.deadline - toleranceMs;
+      (this.#parallel &&
+        ((waiting.previous !== undefined && !waiting.early) || waiting.at > wait!.deadline - toleranceMs));
     const retries =
       this.#clearLatecomer(request, (throttled) => isDue(throttled) && isOlder(throttled)) ?? waiting;
     if (retries) {
@@ -260,14 +260,14 @@ function canBeDisproved(throttled: TrackedAttempt, request: TrackedAttempt): boo
   return request.counter === 0 || request.callId !== throttled.callId;
 }
 
-/** Callers that never overlapped show only by each coming back on a connection of its own. */
+/** Callers that never overlapped show only by each coming back on a connection that it kept to itself. */
 function isSecondCaller(throttled: TrackedAttempt, request: TrackedAttempt): boolean {
   const blamed = throttled.next!;
   const keepsTheRhythm =
     blamed.wait !== undefined && Math.abs(request.since - blamed.wait.at - blamed.gap) < INSTANT_MS;
   return (
     throttled.connection !== blamed.connection &&
-    [throttled, blamed].some(onConnectionOf(request)) &&
+    request.follows === throttled &&
     blamed.next?.connection !== request.connection &&
     !keepsTheRhythm
   );

@@ -46,6 +46,7 @@ export class Judge {
   readonly #calls = new Map<string, IdenticalCalls>();
   /** Throttled calls with a body, by their key without it, to know a retry that lost its body. */
   readonly #withBody = new Map<string, IdenticalCalls>();
+  readonly #throttledOn = new Map<number | undefined, TrackedAttempt>();
   readonly #wakeUps = new FlatQueue<IdenticalCalls>();
   #toleranceMs: number;
 
@@ -110,6 +111,8 @@ export class Judge {
 
   #place(attempt: TrackedAttempt, identity: Identity): InFlight {
     const calls = this.#callsFor(identity);
+    attempt.follows = this.#throttledOn.get(attempt.connection);
+    if (attempt.follows) this.#throttledOn.delete(attempt.connection);
     const { retries, link, during, heir } = calls.place(attempt, this.#toleranceMs);
     if (retries) {
       const displaced = retries.next;
@@ -163,6 +166,7 @@ export class Judge {
     retryCalls.wait(attempt);
     if (retryCalls !== calls) this.#schedule(retryCalls);
     else if (identity.bodyHash !== undefined) this.#withBody.set(routeOf(identity), calls);
+    this.#throttledOn.set(attempt.connection, attempt);
     this.#scopes.throttled(attempt);
     this.#ledger.conclude(attempt, "waiting");
   }
@@ -185,7 +189,9 @@ export class Judge {
       this.#abandon(calls, (wait) => givenUpAt(wait) <= now);
       this.#schedule(calls, now);
     }
-    if (this.#wakeUps.length === 0) this.#withBody.clear();
+    if (this.#wakeUps.length > 0) return;
+    this.#withBody.clear();
+    this.#throttledOn.clear();
   }
 
   #stop({ at, appEnded }: StopEvent): void {

@@ -41,6 +41,8 @@ export class TrackedAttempt {
 
   previous: TrackedAttempt | undefined;
   next: TrackedAttempt | undefined;
+  /** The throttled attempt that was the last to use its connection. */
+  follows: TrackedAttempt | undefined;
   call = -1;
   number = 1;
   link: Link | undefined;

@@ -48,6 +48,10 @@ export async function createDecryptor(
   ca: CertificateAuthority,
   listeners: DecryptorListeners,
 ): Promise<Decryptor> {
+  const handshakeFailed = (socket: object, certain: boolean): void => {
+    const connection = connectionOf(socket);
+    if (connection) listeners.handshakeFailed(connection, certain);
+  };
   const server = await createComboServer({
     debug: false,
     https: { key: ca.keyPem, cert: ca.certPem },
@@ -56,14 +60,16 @@ export async function createDecryptor(
     passthroughUnknownProtocols: false,
     keyLogStream: undefined,
     requestListener: listeners.request,
-    tlsClientErrorListener: (socket, { failureCause }) => {
-      const connection = connectionOf(socket as Tagged);
-      if (connection)
-        listeners.handshakeFailed(connection, failureCause !== "closed" && failureCause !== "reset");
-    },
+    tlsClientErrorListener: (socket) => handshakeFailed(socket, false),
     tlsPassthroughListener: (socket) => socket.destroy(),
     rawPassthroughListener: (socket) => socket.destroy(),
   });
+  // mockttp's own listener prints errors that it does not know on stdout, which belongs to the user's command.
+  server
+    .removeAllListeners("tlsClientError")
+    .on("tlsClientError", (error: NodeJS.ErrnoException, socket: object) =>
+      handshakeFailed(socket, error.code !== "ECONNRESET"),
+    );
   const { _httpServer: http1, _tlsServer: dispatcher } = server as unknown as Internals;
   dispatcher.on("secureConnection", (socket: TLSSocket) => {
     const connection = connectionOf(socket as Tagged);

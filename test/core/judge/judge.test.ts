@@ -249,3 +249,26 @@ test("a hasty retry that had to connect is caught, though a later one overtook i
     .findings();
   expect(findings.map(({ rule }) => rule)).toEqual(["early-retry", "early-retry"]);
 });
+
+test.each([
+  [
+    "waits long enough in the end",
+    [
+      [0, 2, 2],
+      [520, 2, 2],
+      [1490, 1, 1],
+      [3260, 2, 1],
+      [5430, 2, 2],
+      [7500, 2, 1],
+    ],
+    2,
+  ],
+  ["shares its pool with other calls", [[0, 2, 1], [500, 2, 2], [700], [2100, 2, 1]], 2],
+])("one hasty call that changes connections stays one call: it %s", (_, steps, early) => {
+  const dialogue = story();
+  for (const [at, seconds, connection] of steps) {
+    if (seconds) dialogue.throttled(at, asks(seconds), { connection });
+    else dialogue.send(at, { url: "https://api.test/b", scope: "another", connection: 1 });
+  }
+  expect(dialogue.send(9700, { connection: 2 }).rules()).toEqual(Array(early).fill("early-retry"));
+});

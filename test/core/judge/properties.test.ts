@@ -42,7 +42,19 @@ test.each(Object.entries(WRONG))("every %s retry of a distinct request is a viol
     const { judge, early } = simulate({ ...client, pause });
     expect(judge.counts.violation).toBe(early);
   };
-  fc.assert(fc.property(clients({ identical: fc.constant(false) }), allCaught), RUNS);
+  fc.assert(
+    fc.property(clients({ identical: fc.constant(false), retries: fc.constantFrom(1, 2, 5, 8) }), allCaught),
+    RUNS,
+  );
+});
+
+test("every early retry of a client with an exponential backoff of its own is a violation", () => {
+  const pause = (_, random, attempt) => Math.min(400 * 2 ** attempt, 2000) + random() * 150;
+  const allCaught = (client) => {
+    const { judge, early } = simulate({ ...client, pause });
+    expect(judge.counts.violation).toBe(early);
+  };
+  fc.assert(fc.property(clients({ callers: fc.constant(1), retries: fc.constant(8) }), allCaught), RUNS);
 });
 
 // Left out: parallel callers of one request, without a counter, of which some succeed. Their early retries can be

@@ -7,7 +7,7 @@ const LATENCY_MS = 50;
 
 /**
  * Plays callers against a throttling server on a simulated clock, and returns the judge with the true number of
- * early retries. `pause(askedMs, random)` is the client's whole retry policy. Connections are shared at random, so
+ * early retries. `pause(askedMs, random, attempt)` is the client's whole retry policy. Connections are shared at random, so
  * they identify nobody.
  */
 export function simulate({
@@ -58,7 +58,7 @@ export function simulate({
       judge.apply({ type: "response", id, at: now, status: 200, size: 0, ...(throttled && throttle) });
       const readMs = random() * 30;
       if (throttled && attempt < retries) {
-        const gap = readMs + pause(asked, random);
+        const gap = readMs + pause(asked, random, attempt);
         if (gap < asked - 25) early++;
         later(gap, () => send(caller, call, attempt + 1));
       } else if (!throttled && call + 1 < calls)
