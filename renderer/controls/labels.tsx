@@ -20,7 +20,7 @@ export function SourceLabel({ source }: { source?: ResponseSource }): ReactNode 
 }
 
 export function StatusLabel({ status, throttled }: { status?: number; throttled?: unknown }): ReactNode {
-  if (!status) return <span className="muted">{status === 0 ? "broken" : "pending"}</span>;
+  if (!status) return <span className="muted">{status === 0 ? "no answer" : "pending"}</span>;
   return <span className={throttled ? "status tone-warning" : "status"}>{status}</span>;
 }
 

@@ -1,4 +1,3 @@
-import { applyEdits, format } from "jsonc-parser";
 import { Copy } from "lucide-react";
 import { useMemo, type ReactNode } from "react";
 import type { Body as BodyData } from "../../electron/core/session/events";
@@ -8,19 +7,16 @@ import { formatBytes } from "../controls/labels";
 import { useApp } from "../state/app-store";
 import { useLayout } from "../state/layout-store";
 import { copyText } from "../state/toasts";
+import { indentJson } from "./indent-json";
 
 const NOT_KEPT = "Not kept. Only recent bodies stay in memory, unless “Store bodies” is on in Settings.";
 const NOT_IMPORTED = "Not imported. Only the bodies of throttles are read from a HAR file.";
 
 const LONGEST_COLOURED = 50_000;
-/** Indenting grows with the square of the depth. */
-const TOO_DEEP = /(?:[[{][^[\]{}]{0,200}){200}/;
 const TOKEN = /("(?:[^"\\\n]|\\.)*"(?::(?= ))?)/;
 
-/** Only white space changes, so long numbers and repeated keys stay as they were sent. */
 function prettyJson(text: string): ReactNode {
-  if (TOO_DEEP.test(text)) return text;
-  const pretty = applyEdits(text, format(text, undefined, { tabSize: 2, insertSpaces: true, eol: "\n" }));
+  const pretty = indentJson(text);
   if (pretty.length > LONGEST_COLOURED) return pretty;
   return pretty.split(TOKEN).map((part, index) =>
     index % 2 ? (

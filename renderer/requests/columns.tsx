@@ -44,7 +44,7 @@ export const COLUMNS: Column[] = [
   {
     id: "status",
     title: "Status",
-    width: 88,
+    width: 108,
     sortKey: (row) => row.status ?? -1,
     cell: (row, { mark }) => (
       <>

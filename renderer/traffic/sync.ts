@@ -14,6 +14,9 @@ const TICK_MS = 100;
 /** A wait of an hour must not keep an idle window busy. */
 const SLOW_TICK = { afterMs: 10_000, everyMs: 1000 };
 
+/** Nobody can read rows that come this fast, so they are drawn less often, which leaves the CPU to the proxy. */
+const FLOOD = { rowsPerMs: 2.5, shortestMs: 40, everyMs: 250 };
+
 let reader = { cursor: START_CURSOR };
 let pulling = false;
 let behind = false;
@@ -49,23 +52,32 @@ function apply(update: SessionUpdate): void {
   const { summary, notices, now, more } = update;
   matches.update(mirror.apply(update));
   useTraffic.setState({ snapshot: { mirror, matches }, summary, notices, now, catchingUp: more });
-  keepTime(now);
+}
+
+function isFlood({ rows, cursor }: SessionUpdate, known: number): boolean {
+  const fresh = rows.slice(rows.length - (cursor.rows.known - known));
+  const spanMs = (fresh.at(-1)?.at ?? 0) - (fresh[0]?.at ?? 0);
+  return fresh.length > FLOOD.rowsPerMs * Math.max(spanMs, FLOOD.shortestMs);
 }
 
 async function pullOnce(session: string): Promise<void> {
   const asker = reader;
   const update = await bridge.call("sync", { session, cursor: asker.cursor });
   if (!update) return;
+  const flood = !update.more && isFlood(update, asker.cursor.rows.known);
   asker.cursor = update.cursor;
   const applied = new Promise<void>((resolve) =>
     inNextFrame(() => {
       resolve();
-      if (asker === reader) apply(update);
+      if (asker !== reader) return;
+      apply(update);
+      if (!flood) keepTime(update.now);
     }),
   );
   // A backlog is fetched without waiting for frames. A hidden window gets none, so it then asks for no more.
-  if (update.more && !document.hidden) behind = true;
-  else await applied.then(() => (behind ||= update.more));
+  if (!update.more || document.hidden) await applied;
+  if (flood) await new Promise((resolve) => setTimeout(resolve, FLOOD.everyMs));
+  behind ||= update.more || flood;
 }
 
 /** Fetches the shown session's news, one batch at a time. */
@@ -84,6 +96,7 @@ export async function pullTraffic(): Promise<void> {
 /** Keeps the mirror on the shown session, and the matches on the filter and range. */
 export function followShownSession(): void {
   useApp.subscribe(({ shown }, previous) => {
+    if (previous.shown?.live && !shown?.live) useView.setState({ paused: false });
     if (shown?.id === previous.shown?.id) return;
     reader = { cursor: START_CURSOR };
     useTraffic.setState(noTraffic(useView.getState().filter));

@@ -14,7 +14,7 @@ interface Parts {
   viewer: Viewer;
 }
 
-interface StartOptions {
+export interface StartOptions {
   title?: string;
   /** In force for this capture alone. */
   overrides?: Partial<Settings>;

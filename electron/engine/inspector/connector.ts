@@ -8,7 +8,7 @@ import { demoCommands } from "../launch/demo";
 import { formatEnvironment, launchEnvironment, type LaunchTarget } from "../launch/environment";
 import { launch } from "../launch/process";
 import { openTerminal } from "../launch/terminal";
-import type { CaptureControl } from "./capture-control";
+import type { CaptureControl, StartOptions } from "./capture-control";
 import type { PresetCatalog } from "./preset-catalog";
 import { existingFolder, Processes } from "./processes";
 import type { SharedState } from "./shared-state";
@@ -56,8 +56,9 @@ export class Connector {
 
   async runCommand(line: CommandLine): Promise<void> {
     const folder = await existingFolder(line.folder);
-    const target = await this.#target();
-    await this.processes.add({ ...line, title: commandTitle(line.command) }, (onOutput) =>
+    const title = commandTitle(line.command);
+    const target = await this.#target(title);
+    await this.processes.add({ ...line, title }, (onOutput) =>
       launch(target, { command: line.command, folder, onOutput }),
     );
   }
@@ -77,9 +78,9 @@ export class Connector {
   }
 
   /** A capture for the user's own app, which the demo's is not. */
-  async startCapture(overrides?: Partial<Settings>): Promise<void> {
+  async startCapture(options?: Omit<StartOptions, "demo">): Promise<void> {
     if (this.#state.current.capture?.demo) await this.stopCapture();
-    await this.#control.start({ overrides });
+    await this.#control.start(options);
   }
 
   /** What was launched through the proxy cannot work without it, so it ends too. */
@@ -87,8 +88,9 @@ export class Connector {
     await Promise.all([this.processes.stopAll(), this.#control.stop()]);
   }
 
-  async #target(): Promise<LaunchTarget> {
-    await this.startCapture();
+  /** `title` names the session, if one has to be begun. */
+  async #target(title?: string): Promise<LaunchTarget> {
+    await this.startCapture({ title });
     return this.#control.running.target;
   }
 }

@@ -58,7 +58,7 @@ export class Inspector {
     getState: () => this.#state.current,
     updateSettings: (patch) => this.#inTurn(() => this.#control.update(patch)),
     startCapture: () => this.#inTurn(() => this.#connector.startCapture()),
-    startOnFreePort: () => this.#inTurn(() => this.#connector.startCapture({ port: 0 })),
+    startOnFreePort: () => this.#inTurn(() => this.#connector.startCapture({ overrides: { port: 0 } })),
     stopCapture: () => this.#inTurn(() => this.#connector.stopCapture()),
     clear: () => this.#inTurn(() => this.#control.clear()),
     throttleNext: ({ count }) => this.#control.running.throttleNext(count),

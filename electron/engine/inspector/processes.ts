@@ -49,8 +49,11 @@ export class Processes {
     });
     this.#running.set(id, running);
     const { processes } = this.#state.current;
-    const dropped = processes.filter((process) => !process.running).slice(0, -FINISHED_KEPT);
-    const kept = processes.filter((process) => !dropped.includes(process));
+    // A finished command stays so that it can be run again, until it is.
+    const repeatable = processes
+      .filter(({ running, command }) => !running && command && command !== label.command)
+      .slice(-FINISHED_KEPT);
+    const kept = processes.filter((process) => process.running || repeatable.includes(process));
     this.#state.set({ processes: [...kept, { ...label, id, running: true, output: "" }] });
     this.#change(id, { output: raw });
     const exited = running.exited.then((exitCode) => {
