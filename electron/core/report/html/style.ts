@@ -71,7 +71,8 @@ a { color: inherit; text-decoration-color: var(--faint); text-underline-offset: 
 .more { padding: 9px 20px; color: var(--muted); font-size: 12px; }
 .activity { padding: 16px 20px 10px; }
 .activity svg { display: block; width: 100%; height: 64px; border-bottom: 1px solid var(--faint); }
-.activity p { display: flex; justify-content: space-between; margin-top: 4px; color: var(--muted); font-size: 12px; }
+.activity p { display: flex; justify-content: space-between; gap: 16px; margin-top: 4px; color: var(--muted); font-size: 12px; text-align: center; }
+.activity span:last-child { flex: none; }
 .requests { fill: var(--faint); } .throttled { fill: var(--accent); } .violations { fill: var(--red); }
 .lanes { table-layout: fixed; }
 .lanes th:nth-child(1) { width: 27%; } .lanes th:nth-child(3) { width: 25%; }

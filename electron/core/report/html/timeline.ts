@@ -11,7 +11,7 @@ const MIN_SPAN_MS = 1000;
 /** A deadline this far past the last attempt runs off the edge, so that one huge wait leaves the rest readable. */
 const MAX_OVERHANG_MS = 15_000;
 /** The share of a lane that a status code needs. */
-const LABEL_PERCENT = 6;
+const LABEL_PERCENT = 8;
 
 const SHAPES = {
   answer: "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0",
@@ -25,7 +25,7 @@ function mark(shape: keyof typeof SHAPES, x: string, y: number): Markup {
 }
 
 export const LEGEND = markup`<p class="more legend">
-<span><svg aria-hidden="true">${mark("throttle", "8", 7)}</svg>Throttled</span>
+<span><svg aria-hidden="true"><line class="request" x1="4" x2="15" y1="7" y2="7"/>${mark("throttle", "4", 7)}</svg>Throttled request</span>
 <span><svg aria-hidden="true"><rect class="band" y="2" width="15" height="10"/><line class="deadline" x1="15" x2="15" y2="14"/></svg>Wait and its deadline</span>
 <span><svg aria-hidden="true">${mark("answer", "8", 7)}</svg>Answered</span>
 <span><svg aria-hidden="true">${mark("warning", "8", 7)}</svg>Warning</span>
