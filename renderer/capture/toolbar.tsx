@@ -45,7 +45,14 @@ export function Toolbar(): ReactNode {
         <ProxyStatus />
       </div>
       <div className="row toolbar-share">
-        <Flyout name="Connect">{(close) => <ConnectPanel onDone={close} />}</Flyout>
+        <Flyout name="Connect">
+          {(close) => (
+            <>
+              <h2 className="eyebrow">Run your app through the proxy</h2>
+              <ConnectPanel onDone={close} />
+            </>
+          )}
+        </Flyout>
         <ExportButton />
         <IconButton icon={Settings} label="Settings" onClick={ACTIONS.settings} />
       </div>

@@ -1,5 +1,5 @@
 import { Copy } from "lucide-react";
-import { useMemo, type ReactNode } from "react";
+import { useMemo, useState, type ReactNode } from "react";
 import type { Body as BodyData } from "../../electron/core/session/events";
 import { Checkbox } from "../controls/fields";
 import { IconButton } from "../controls/icon-button";
@@ -12,13 +12,12 @@ import { indentJson } from "./indent-json";
 const NOT_KEPT = "Not kept. Only recent bodies stay in memory, unless “Store bodies” is on in Settings.";
 const NOT_IMPORTED = "Not imported. Only the bodies of throttles are read from a HAR file.";
 
-const LONGEST_COLOURED = 50_000;
+/** Laying out more text than this takes long enough to feel. */
+const SHOWN_AT_FIRST = 30_000;
 const TOKEN = /("(?:[^"\\\n]|\\.)*"(?::(?= ))?)/;
 
-function prettyJson(text: string): ReactNode {
-  const pretty = indentJson(text);
-  if (pretty.length > LONGEST_COLOURED) return pretty;
-  return pretty.split(TOKEN).map((part, index) =>
+function coloured(json: string): ReactNode {
+  return json.split(TOKEN).map((part, index) =>
     index % 2 ? (
       <span key={index} className={part.endsWith(":") ? "json-key" : "json-string"}>
         {part}
@@ -34,7 +33,11 @@ export function Body({ body, size }: { body?: BodyData; size?: number }): ReactN
   const imported = useApp((app) => app.shown?.header.origin === "har");
   const text = body?.text ?? "";
   const isJson = !body?.binary && /^\s*[{[]/.test(text);
-  const shown = useMemo(() => (pretty && isJson ? prettyJson(text) : text), [pretty, isJson, text]);
+  const indented = pretty && isJson;
+  const whole = useMemo(() => (indented ? indentJson(text) : text), [indented, text]);
+  const [expanded, setExpanded] = useState<string>();
+  const start = whole.slice(0, SHOWN_AT_FIRST);
+  const rest = whole.slice(SHOWN_AT_FIRST);
   return (
     <section>
       <div className="row">
@@ -49,7 +52,17 @@ export function Body({ body, size }: { body?: BodyData; size?: number }): ReactN
         {text && <IconButton icon={Copy} label="Copy body" onClick={() => copyText(text)} />}
       </div>
       {body?.binary && <p className="muted">Binary, or too large to decompress; shown as Base64.</p>}
-      {text && <pre className="code-block">{shown}</pre>}
+      {text && (
+        <pre className="code-block">
+          {indented ? coloured(start) : start}
+          {expanded === text && rest}
+        </pre>
+      )}
+      {rest && expanded !== text && (
+        <button className="link" onClick={() => setExpanded(text)}>
+          Show the rest
+        </button>
+      )}
       {body?.truncated && <p className="muted">Only the start was kept.</p>}
       {!text && <p className="muted">{size ? (imported ? NOT_IMPORTED : NOT_KEPT) : "None."}</p>}
     </section>

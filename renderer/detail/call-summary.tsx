@@ -6,7 +6,15 @@ import { StatusLabel } from "../controls/labels";
 import { ToneIcon } from "../controls/tone-icon";
 import { FindingCard } from "../findings/finding-card";
 import { select, type Selection } from "../state/view-store";
-import { laneKeyOf, laneOf, selectionOf, severityOf, statusOf, type Step } from "../timeline/lane";
+import {
+  gravestStep,
+  laneKeyOf,
+  laneOf,
+  selectionOf,
+  severityOf,
+  statusOf,
+  type Step,
+} from "../timeline/lane";
 import { MiniTimeline } from "../timeline/mini-timeline";
 import { formatMoment } from "../timeline/span";
 import { useSnapshot, useTraffic } from "../traffic/traffic-store";
@@ -36,12 +44,15 @@ export function CallSummary({ selection }: { selection: Selection }): ReactNode 
   const now = useTraffic((traffic) => traffic.now);
   const lane = laneOf(mirror, laneKeyOf(mirror, selection));
   const index = lane.findIndex(({ row }) => row.id === selection.exchange);
-  const { findings = [], retry } = lane[index]?.attempt ?? {};
+  const { findings: own = [], retry } = lane[index]?.attempt ?? {};
+  // Any attempt of a faulty call says what is wrong with the call.
+  const findings = own.length > 0 ? own : (gravestStep(lane)?.attempt?.findings ?? []);
   const outcome = lane.at(-1)?.attempt?.outcome;
   if (!outcome) return null;
   const nearby = lane.slice(Math.max(0, index - NEARBY_ATTEMPTS), index + NEARBY_ATTEMPTS + 1);
   return (
     <>
+      {findings !== own && findings[0] && <h3 className="eyebrow">In another attempt of this call</h3>}
       {findings.map((finding) => (
         <FindingCard key={finding.rule} {...finding} tone={finding.severity} tag={finding.rule} />
       ))}
@@ -59,7 +70,12 @@ export function CallSummary({ selection }: { selection: Selection }): ReactNode 
                 <span className="muted">{step.attempt?.number}</span>
                 <StatusLabel status={statusOf(step)} throttled={step.attempt?.throttle} />
                 <span>{describeStep(step)}</span>
-                <ToneIcon tone={severityOf(step.attempt) ?? (step.attempt?.retry ? "kept" : "plain")} />
+                <ToneIcon
+                  tone={
+                    severityOf(step.attempt) ??
+                    (step.attempt?.retry?.askedMs === undefined ? "plain" : "kept")
+                  }
+                />
               </button>
             </li>
           ))}

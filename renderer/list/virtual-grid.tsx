@@ -81,6 +81,7 @@ export function VirtualGrid<Item>(props: Props<Item>): ReactNode {
   const activeSlot = visible.find(({ entry }) => isActive(entry))?.slot;
 
   const revealActive = useEffectEvent((orTop: boolean): void => {
+    if (height === 0) return;
     const top = (selection || heading ? entries.findIndex(isActive) : -1) * ROW_HEIGHT;
     const near = top > offset - 2 * ROW_HEIGHT && top < offset + bodyHeight + ROW_HEIGHT;
     if (top < 0) return orTop ? scrollTo(0) : undefined;

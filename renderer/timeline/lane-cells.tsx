@@ -1,18 +1,19 @@
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { ToneIcon } from "../controls/tone-icon";
 import { CallCell } from "../list/call-cell";
-import { describeLane, statusOf, type Lane } from "./lane";
+import { useApp } from "../state/app-store";
+import type { LaneKey } from "../traffic/matches";
+import { useSnapshot, useTraffic } from "../traffic/traffic-store";
+import { describeLane, laneOf, statusOf } from "./lane";
 
 const SPOKEN_STEPS = 12;
 
-interface Props {
-  lane: Lane;
-  now: number;
-  live: boolean;
-  withHost: boolean;
-}
-
-export function LaneCells({ lane, now, live, withHost }: Props): ReactNode {
+/** Panning and zooming change no words, so they render none. */
+export const LaneCells = memo(({ laneKey }: { laneKey: LaneKey }): ReactNode => {
+  const { mirror } = useSnapshot();
+  const now = useTraffic((traffic) => traffic.now);
+  const live = useApp((app) => app.shown?.live ?? false);
+  const lane = laneOf(mirror, laneKey);
   const [first] = lane;
   if (!first) return null;
   const { method, url } = first.attempt ?? first.row;
@@ -20,7 +21,7 @@ export function LaneCells({ lane, now, live, withHost }: Props): ReactNode {
   const statuses = lane.slice(0, SPOKEN_STEPS).map((step) => statusOf(step) ?? "pending");
   return (
     <>
-      <CallCell method={method} url={url} withHost={withHost} item={first.attempt?.item} />
+      <CallCell method={method} url={url} withHost={mirror.severalHosts} item={first.attempt?.item} />
       <div role="gridcell">
         <span className="visually-hidden">{statuses.join(", then ")}</span>
       </div>
@@ -30,4 +31,4 @@ export function LaneCells({ lane, now, live, withHost }: Props): ReactNode {
       </div>
     </>
   );
-}
+});

@@ -1,4 +1,4 @@
-import { formatDuration } from "../../electron/core/format";
+import { formatDuration, plural } from "../../electron/core/format";
 import type { Attempt, Severity } from "../../electron/core/judge/types";
 import { collectCalls, SEVERITIES } from "../../electron/core/report/calls";
 import { finish } from "../../electron/core/report/steps";
@@ -19,13 +19,17 @@ export type Lane = Step[];
 
 /** Of a longer wait, only this much is brought into view. */
 const FITTED_WAIT_MS = 20_000;
+/** More than can be counted at a glance. */
+const MANY_ATTEMPTS = 12;
 
 export function laneOf(mirror: Mirror, key: LaneKey): Lane {
   const attempts = key < 0 ? mirror.attemptsOfCall(~key) : [undefined];
-  return attempts.flatMap((attempt) => {
+  const lane: Lane = [];
+  for (const attempt of attempts) {
     const row = mirror.rows[attempt?.exchange ?? key];
-    return row ? [{ row, attempt }] : [];
-  });
+    if (row) lane.push({ row, attempt });
+  }
+  return lane;
 }
 
 export function firstExchangeOf(key: LaneKey, mirror: Mirror): number {
@@ -39,7 +43,8 @@ export function laneKeyOf(mirror: Mirror, { exchange, attempt }: Selection): Lan
 }
 
 export function severityOf(attempt: Attempt | undefined): Severity | undefined {
-  return SEVERITIES.find((severity) => attempt?.findings.some((finding) => finding.severity === severity));
+  if (!attempt?.findings.length) return undefined;
+  return SEVERITIES.find((severity) => attempt.findings.some((finding) => finding.severity === severity));
 }
 
 /** The step that a click on the lane is most likely meant for. */
@@ -94,9 +99,10 @@ export function describeLane(lane: Lane, now: number, live: boolean): LaneResult
   const [call] = finish(collectCalls(attempts, () => undefined));
   const endedBadly = last.attempt.retry && (outcome === "failed" || outcome === "gave-up");
   const ending = endedBadly ? `, ${OUTCOME_LABELS[outcome]}` : "";
+  const count = lane.length > MANY_ATTEMPTS ? `${plural(lane.length, "attempt")}, ` : "";
   return {
     tone: severity ?? (last.attempt.retry ? "kept" : "waiting"),
-    text: `${call ? describeWait(call) : ""}${ending}`,
+    text: `${count}${call ? describeWait(call) : ""}${ending}`,
   };
 }
 

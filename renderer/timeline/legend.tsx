@@ -2,6 +2,7 @@ import type { CSSProperties, ReactNode } from "react";
 
 const MARKS = {
   violation: "violation",
+  warning: "warning",
   throttle: "throttled",
   wait: "asked to wait",
   deadline: "deadline",

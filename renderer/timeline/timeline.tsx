@@ -3,7 +3,6 @@ import { Canvas } from "../controls/canvas";
 import { trackDrag, useWheel } from "../controls/pointer";
 import { HEADER_HEIGHT, ROW_HEIGHT } from "../list/use-scroll";
 import { TrafficList } from "../list/traffic-list";
-import { useApp } from "../state/app-store";
 import { useView, type Selection } from "../state/view-store";
 import { inNextFrame } from "../traffic/frame";
 import type { LaneKey } from "../traffic/matches";
@@ -24,7 +23,6 @@ function zoomTo(zoom: Span | null): void {
 export function Timeline(): ReactNode {
   const { mirror, matches } = useSnapshot();
   const now = useTraffic((traffic) => traffic.now);
-  const live = useApp((app) => app.shown?.live ?? false);
   const chosenSpan = useView((view) => view.zoom ?? view.range);
   const selected = useView((view) => view.selection?.exchange);
   const root = useRef<HTMLDivElement>(null);
@@ -96,30 +94,21 @@ export function Timeline(): ReactNode {
             <div role="columnheader">Result</div>
           </>
         }
-        cells={(key) => (
-          <LaneCells lane={laneOf(mirror, key)} now={now} live={live} withHost={mirror.severalHosts} />
-        )}
+        cells={(key) => <LaneCells laneKey={key} />}
         overlay={(visible) => (
           <Canvas
             className="timeline-plot"
             draw={(surface) => {
               const { context, width, height } = surface;
-              const lanes = visible.map(({ item, top }) => ({ lane: laneOf(mirror, item), top }));
-              const span =
-                chosenSpan ??
-                framed(
-                  extentOf(
-                    lanes.map(({ lane }) => lane),
-                    now,
-                  ),
-                );
+              const lanes = visible.map(({ item }) => laneOf(mirror, item));
+              const span = chosenSpan ?? framed(extentOf(lanes, now));
               const scene = { ...surface, span, now, selected };
               drawn.current = { span, canvas: context.canvas };
               drawAxis(scene, HEADER_HEIGHT);
               context.beginPath();
               context.rect(0, HEADER_HEIGHT, width, height);
               context.clip();
-              for (const { lane, top } of lanes) drawLane(scene, lane, top + ROW_HEIGHT / 2);
+              visible.forEach(({ top }, index) => drawLane(scene, lanes[index] ?? [], top + ROW_HEIGHT / 2));
             }}
           />
         )}
