@@ -112,7 +112,9 @@ test("one click watches a host that was passed over, or picks its preset", async
   await expect(ui.page.getByText("was not inspected")).toBeHidden();
 });
 
-test("the set-up check reaches the proxy from Node", async ({ ui }) => {
+test("the set-up check reaches the proxy from Node", async ({ launch }) => {
+  // Leaves out the runtimes that take minutes to compile their first probe.
+  const ui = await launch({ env: { PATH: dirname(process.execPath) } });
   await ui.button("Check the set-up").click();
   await expectSoon(ui.dialog.getByRole("row", { name: /Node fetch/ })).toContainText("reached the proxy");
 });
