@@ -5,5 +5,7 @@ const send = () =>
 
 const first = await send();
 await first.text();
-if (process.argv[2] !== "hasty") await sleep(Number(first.headers.get("retry-after")) * 1000);
-console.log(`statuses ${first.status} ${(await send()).status}`);
+if (first.status === 429) {
+  if (process.argv[2] !== "hasty") await sleep(Number(first.headers.get("retry-after")) * 1000);
+  console.log(`statuses ${first.status} ${(await send()).status}`);
+}

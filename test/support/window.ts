@@ -11,7 +11,7 @@ export const ELECTRON = electronExecutable(RUNTIME);
 /** Chromium refuses to start its sandbox as root. */
 export const WINDOW_FLAGS = ["--disable-gpu", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
 
-/** Sends one call to OpenAI's real URL, and retries it at once (`hasty`) or when told to. */
+/** Sends one call to OpenAI's real URL, and retries a 429 once: at once (`hasty`) or when told to. */
 export const CLIENT = join(import.meta.dirname, "client.js");
 
 export const expectSoon = expect.configure({ timeout: 60_000 });
