@@ -3,7 +3,7 @@ import { flushSync } from "react-dom";
 let tasks: (() => void)[] = [];
 
 /** Shows up in DevTools and to a PerformanceObserver, and is not kept. */
-export function measured<Result>(name: "frame" | "decode", work: () => Result): Result {
+export function measured<Result>(name: "decode" | "apply" | "frame", work: () => Result): Result {
   const start = performance.now();
   const result = work();
   performance.measure(name, { start });

@@ -131,14 +131,14 @@ async function throughputShare(ui, electron) {
 }
 
 /** Of one core, by all of the app's processes, with a large capture running. */
-async function idleCpu({ app, page }) {
+async function idleCpu({ app }) {
   const cpuSeconds = () =>
     app.evaluate(({ app }) => app.getAppMetrics().reduce((sum, { cpu }) => sum + cpu.cumulativeCPUUsage, 0));
-  await page.getByRole("grid").focus();
-  await sleep(SECONDS * 1000);
+  // V8 tidies up for some seconds after the traffic has ended.
+  await sleep(SECONDS * 4000);
   const before = await cpuSeconds();
-  await sleep(SECONDS * 1000);
-  return (100 * ((await cpuSeconds()) - before)) / SECONDS;
+  await sleep(SECONDS * 2000);
+  return (100 * ((await cpuSeconds()) - before)) / (SECONDS * 2);
 }
 
 const rig = await Rig.open();
