@@ -50,7 +50,8 @@ function header(key: string, value: (now: number) => string | undefined): Partia
 
 export const SHORT_WAIT = waitOf(1);
 export const LONGER_WAIT = waitOf(4);
-export const LONG_WAIT = waitOf(65, { key: "long-wait", thoroughSeconds: 90 });
+/** Watched past a cap of 30 s, which undici has, while the other scenarios run beside it. */
+export const LONG_WAIT = waitOf(65, { key: "long-wait", watchSeconds: 33, thoroughSeconds: 90 });
 /** Read as milliseconds, this wait is one that can be measured. */
 export const THOUSANDFOLD_WAIT = waitOf(1500, { watchSeconds: 4 });
 export const UNTHROTTLED = waitOf(0, { key: "unthrottled", inject: () => undefined });

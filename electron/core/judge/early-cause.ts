@@ -28,14 +28,13 @@ export function earlyCauseOf({ throttle }: Wait, gap: number): EarlyCause {
 }
 
 export function describeEarlyCause(cause: EarlyCause, gap: number): { cause: string; fix: string } {
-  const pause = formatDuration(gap);
   switch (cause) {
     case "header-ignored":
       return {
         cause:
           gap < TURNAROUND_MS
             ? "The client retries at once: it ignores the stated wait, or reads its seconds as milliseconds."
-            : `The client ignores the stated wait and uses a delay of its own (${pause}).`,
+            : "The client ignores the stated wait and uses a delay of its own.",
         fix: "Read the wait from the response and sleep at least that long. Retry-After counts seconds.",
       };
     case "date-not-parsed":
@@ -55,7 +54,7 @@ export function describeEarlyCause(cause: EarlyCause, gap: number): { cause: str
       };
     case "long-wait-dropped":
       return {
-        cause: `The client fell back on its own delay (${pause}): it discards long waits, or never reads them.`,
+        cause: "The client fell back on its own delay: it discards long waits, or never reads them.",
         fix: "Sit out a long wait, or give up and report it. Do not retry sooner.",
       };
     case "timer-overflow":

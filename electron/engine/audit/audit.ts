@@ -1,7 +1,13 @@
 import pLimit from "p-limit";
 import { examine } from "../../core/audit/examine";
 import type { Observation } from "../../core/audit/observation";
-import { chooseScenarios, type Scenario, scenariosOf, type Trial } from "../../core/audit/scenarios";
+import {
+  chooseScenarios,
+  LONG_WAIT,
+  type Scenario,
+  scenariosOf,
+  type Trial,
+} from "../../core/audit/scenarios";
 import type { AuditProgress } from "../../core/audit/types";
 import { commandTitle, withoutSecretPaths } from "../../core/report/command-title";
 import { DEFAULT_SETTINGS, type Settings } from "../../core/settings";
@@ -30,6 +36,8 @@ export interface AuditOptions {
   signal?: AbortSignal;
   onProgress?: (progress: AuditProgress) => void;
 }
+
+const isLong = ({ trials }: Scenario): boolean => trials.includes(LONG_WAIT);
 
 class Audit {
   readonly #options: AuditOptions;
@@ -74,10 +82,11 @@ class Audit {
   }
 
   #add(scenarios: Scenario[]): void {
-    for (const scenario of scenarios.filter(({ id }) => !this.#entries.has(id))) {
-      this.#entries.set(scenario.id, { id: scenario.id, title: scenario.title, state: "queued" });
+    const added = scenarios.filter(({ id }) => !this.#entries.has(id));
+    for (const { id, title } of added) this.#entries.set(id, { id, title, state: "queued" });
+    // The longest starts first, or the audit would end with it running alone.
+    for (const scenario of added.toSorted((a, b) => Number(isLong(b)) - Number(isLong(a))))
       this.#examinations.push(this.#examine(scenario));
-    }
     this.#announce();
   }
 

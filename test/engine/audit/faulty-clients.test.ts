@@ -14,6 +14,7 @@ const CASES = [
   { client: "falls-short", outcomes: { seconds: "fail: wait-shortened" } },
   { client: "no-delay", outcomes: { seconds: "fail: header-ignored", "no-header": "fail: retry-storm" } },
   { client: "long-wait-capped", outcomes: { seconds: "pass", "long-wait": "fail: wait-capped" } },
+  { client: "capped-at-30-s", outcomes: { "long-wait": "fail: wait-capped" } },
   { client: "long-wait-dropped", outcomes: { "long-wait": "fail: long-wait-dropped" } },
   { client: "timer-overflow", outcomes: { "huge-wait": "fail: timer-overflow" } },
   {

@@ -11,6 +11,7 @@ const CLIENTS = {
   "falls-short": () => retryLoop({ delay: (value) => statedWait(value) - 900 }),
   "no-delay": () => retryLoop({ delay: () => 0 }),
   "long-wait-capped": () => retryLoop({ delay: (value) => Math.min(statedWait(value), 6000) }),
+  "capped-at-30-s": () => retryLoop({ delay: (value) => Math.min(statedWait(value), 30_000) }),
   "long-wait-dropped": () =>
     retryLoop({ delay: (value) => (statedWait(value) > 60_000 ? 500 : statedWait(value)) }),
   "timer-overflow": () => retryLoop({ delay: statedWait }),
