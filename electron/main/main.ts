@@ -2,10 +2,10 @@ import path from "node:path";
 import { app, dialog } from "electron";
 import { messageOf } from "../core/user-error";
 import { Inspector } from "../engine/inspector/inspector";
-import { homeFolder } from "../engine/paths";
 import { openFile } from "./dialogs";
 import { serveInspector } from "./ipc";
-import { installMenu } from "./menu";
+import { installMenu, installTextMenu } from "./menu";
+import { profileFolder } from "./profile";
 import { lockDown, registerScheme } from "./security";
 import { createWindow } from "./window";
 
@@ -23,6 +23,7 @@ async function run(): Promise<void> {
   const window = createWindow();
   serveInspector(inspector, window);
   installMenu(inspector, window);
+  installTextMenu(window);
 
   const openFiles = (files: string[]): void =>
     files.forEach((file) => void openFile(inspector, window, file));
@@ -39,8 +40,7 @@ async function run(): Promise<void> {
   });
 }
 
-// The lock lives in userData, so each data folder has one window.
-app.setPath("userData", path.join(homeFolder(), "window"));
+app.setPath("userData", profileFolder());
 if (app.requestSingleInstanceLock(filesIn(process.argv))) {
   registerScheme();
   app.on("window-all-closed", () => app.quit());

@@ -1,4 +1,4 @@
-import { Menu, shell, type BrowserWindow, type MenuItemConstructorOptions } from "electron";
+import { app, Menu, shell, type BrowserWindow, type MenuItemConstructorOptions } from "electron";
 import { MENU_ACTIONS, type MenuAction } from "../core/menu-actions";
 import type { Inspector } from "../engine/inspector/inspector";
 import { homeFolder } from "../engine/paths";
@@ -64,4 +64,15 @@ export function installMenu(inspector: Inspector, window: BrowserWindow): void {
     { role: "help", submenu: [item("shortcuts"), { role: "about" }] },
   ];
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+  // On Linux the panel has no defaults.
+  app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion() });
+}
+
+/** The right-click menu of fields and selected text, which Electron does not supply. */
+export function installTextMenu(window: BrowserWindow): void {
+  window.webContents.on("context-menu", (_event, { isEditable, selectionText }) => {
+    if (!isEditable && selectionText === "") return;
+    const roles = isEditable ? (["cut", "copy", "paste", "selectAll"] as const) : (["copy"] as const);
+    Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
+  });
 }

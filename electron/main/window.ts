@@ -45,9 +45,10 @@ function savePlacement(window: BrowserWindow): void {
 
 export function createWindow(): BrowserWindow {
   const placement = lastPlacement();
+  const room = screen.getPrimaryDisplay().workAreaSize;
   const window = new BrowserWindow({
-    width: 1280,
-    height: 820,
+    width: Math.min(1280, room.width),
+    height: Math.min(820, room.height),
     ...placement?.bounds,
     minWidth: 900,
     minHeight: 560,

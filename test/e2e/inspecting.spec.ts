@@ -145,6 +145,16 @@ test("the native menus drive the window", async ({ shown: ui }) => {
   await expect(ui.button("Stop capture")).toBeVisible();
 });
 
+test("a right click in a field offers to paste", async ({ ui }) => {
+  await ui.app.evaluate(({ Menu }) => {
+    Menu.prototype.popup = function () {
+      globalThis.offered = this.items.map(({ role }) => role);
+    };
+  });
+  await ui.page.getByLabel("Command", { exact: true }).click({ button: "right" });
+  await expect.poll(() => ui.app.evaluate(() => globalThis.offered)).toContain("paste");
+});
+
 test("the layout, the theme and the settings outlive a restart", async ({ shown: first, launch, folder }) => {
   const detailsWidth = async (ui) => (await ui.details.boundingBox()).width;
   const size = (ui) => ui.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize());

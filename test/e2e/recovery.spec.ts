@@ -41,8 +41,14 @@ test("a second instance hands its file to the first, whose capture goes on", asy
   await ui.expectCounts("1 request");
 });
 
-test("when the session cannot be saved, it says so and goes on judging", async ({ ui, write }) => {
-  write("home/sessions", "A file where the folder should be stops root too.");
+test("when its folders cannot be written, it opens, says so and goes on judging", async ({
+  launch,
+  write,
+  folder,
+}) => {
+  // Unlike permissions, a file in a folder's place stops root too.
+  for (const name of ["sessions", "window"]) write(`home/${name}`, "");
+  const ui = await launch({ env: { TMPDIR: folder } });
   await ui.startCapture();
   await expect(ui.alert("This session is not being saved")).toBeVisible();
   await ui.sendThrottled("/v1/models");
