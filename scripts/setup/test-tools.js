@@ -14,6 +14,7 @@ const SYSTEM_TOOLS = [
   { apt: "libnss3", library: "libnss3.so" },
   { apt: "libgbm1", library: "libgbm.so.1" },
   { apt: "bsdutils", program: "script" },
+  { apt: "procps", program: "ps" },
   { apt: "default-jdk-headless", program: "javac" },
   ...["chromium", "curl", "fish", "git", "openssl", "wget", "xterm", "zsh"].map((name) => ({
     apt: name,
