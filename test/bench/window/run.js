@@ -134,8 +134,8 @@ async function throughputShare(ui, electron) {
 async function idleCpu({ app }) {
   const cpuSeconds = () =>
     app.evaluate(({ app }) => app.getAppMetrics().reduce((sum, { cpu }) => sum + cpu.cumulativeCPUUsage, 0));
-  // V8 tidies up for some seconds after the traffic has ended.
-  await sleep(SECONDS * 4000);
+  // V8 collects garbage for up to half a minute after the traffic has ended.
+  await sleep(SECONDS * 7000);
   const before = await cpuSeconds();
   await sleep(SECONDS * 2000);
   return (100 * ((await cpuSeconds()) - before)) / (SECONDS * 2);
