@@ -4,11 +4,11 @@ import { formatLimit } from "../../electron/core/settings";
 import { Checkbox } from "../controls/fields";
 import { Flyout } from "../controls/flyout";
 import { activePresets, call, changeSettings, useApp } from "../state/app-store";
-import { attempt, showToast } from "../state/toasts";
+import { tryAction, showToast } from "../state/toasts";
 import { FaultsPanel, LimitPanel } from "./throttle-panels";
 
 function throttleNext(): void {
-  void attempt(async () => {
+  void tryAction(async () => {
     await call("throttleNext", { count: 1 });
     showToast("done", "The next watched request will be throttled");
   });

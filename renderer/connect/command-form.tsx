@@ -5,7 +5,7 @@ import type { CommandLine } from "../../electron/core/contract";
 import { bridge } from "../bridge/bridge";
 import { IconButton } from "../controls/icon-button";
 import { useApp } from "../state/app-store";
-import { attempt } from "../state/toasts";
+import { tryAction } from "../state/toasts";
 import "./connect.css";
 
 const BLANK = { command: "", folder: "" };
@@ -30,7 +30,7 @@ export function CommandForm({
   const change = (patch: Partial<CommandLine>): void => useDraft.setState({ line: { ...line, ...patch } });
 
   function chooseFolder(): void {
-    void attempt(async () => change({ folder: (await bridge.chooseFolder?.()) ?? line.folder }));
+    void tryAction(async () => change({ folder: (await bridge.chooseFolder?.()) ?? line.folder }));
   }
 
   return (

@@ -4,7 +4,7 @@ import { SHELLS, type CommandLine, type Shell } from "../../electron/core/contra
 import { save } from "../shell/files";
 import { call, useApp } from "../state/app-store";
 import { showTraffic, useLayout } from "../state/layout-store";
-import { attempt, copyText } from "../state/toasts";
+import { tryAction, copyText } from "../state/toasts";
 import { showDialog } from "../state/view-store";
 import { CommandForm, useCommandLine } from "./command-form";
 
@@ -14,7 +14,7 @@ export function ConnectPanel({ onDone }: { onDone?: () => void }): ReactNode {
   const [shell, setShell] = useState(useApp((app) => app.defaultShell));
 
   function connect(action: () => Promise<void>): void {
-    void attempt(async () => {
+    void tryAction(async () => {
       await action();
       showTraffic();
       onDone?.();

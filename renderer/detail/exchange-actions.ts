@@ -1,5 +1,5 @@
 import { call } from "../state/app-store";
-import { attempt, copyText, showToast } from "../state/toasts";
+import { tryAction, copyText, showToast } from "../state/toasts";
 import { curlCommand } from "./curl";
 
 export function copyAsCurl(id: number, reveal: boolean): void {
@@ -8,7 +8,7 @@ export function copyAsCurl(id: number, reveal: boolean): void {
 }
 
 export function makePreset(id: number): void {
-  void attempt(async () => {
+  void tryAction(async () => {
     const { name, reference } = await call("createPresetFromExchange", { id });
     showToast("done", `Now using “${name}”, saved as ${reference}`);
   });

@@ -4,11 +4,12 @@ import type { BudgetSample } from "../../electron/core/session/types";
 import { Canvas, type Surface } from "../controls/canvas";
 import { timeAt, type Span } from "../timeline/span";
 import { useSnapshot } from "../traffic/traffic-store";
-import { sessionSpan } from "./draw-overview";
 
 const SHOWN = 2;
 /** Of the samples in one pixel, the lowest of this many is drawn. */
 const SAMPLES_PER_PIXEL = 50;
+/** A budget is named for what it counts, or else for what it covers, such as `search`. */
+const UNITS = /(?:request|token|point|unit)s$/;
 const byTime = bisector((sample: BudgetSample) => sample.at);
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 4 });
 
@@ -45,10 +46,11 @@ export function Budgets(): ReactNode {
     const { remaining = 0, limit } = samples.at(-1) ?? {};
     return (
       <figure key={name} className="budget">
-        <Canvas draw={(surface) => drawBudget(surface, samples, sessionSpan(mirror))} />
+        <Canvas draw={(surface) => drawBudget(surface, samples, mirror.span)} />
         <figcaption>
           <b>{compact.format(remaining)}</b>
-          {limit !== undefined && ` of ${compact.format(limit)}`} {name} left
+          {limit !== undefined && ` of ${compact.format(limit)}`}{" "}
+          {UNITS.test(name) ? `${name} left` : `left in “${name}”`}
         </figcaption>
       </figure>
     );

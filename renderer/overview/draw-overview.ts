@@ -6,12 +6,6 @@ import type { Mirror } from "../traffic/mirror";
 const BAR_PITCH = 6;
 const LABEL_HEIGHT = 16;
 
-/** From the first request to the last activity. */
-export function sessionSpan(mirror: Mirror): Span {
-  const from = mirror.rows[0]?.at ?? 0;
-  return { from, to: Math.max(from + 1000, mirror.lastActivity) };
-}
-
 interface Highlights {
   range: Span | null;
   zoom: Span | null;
@@ -19,7 +13,7 @@ interface Highlights {
 }
 
 function drawBars({ context, colors, width }: Surface, mirror: Mirror, floor: number): void {
-  const { from, to } = sessionSpan(mirror);
+  const { from, to } = mirror.span;
   const count = Math.floor(width / BAR_PITCH);
   const bars = mirror.histogram.bars(from, to, count);
   const tallest = Math.max(3, ...bars.map((bar) => bar[0] + bar[1] + bar[2] + bar[3]));
@@ -47,7 +41,7 @@ export function drawOverview(
   { range, zoom, selectedAt }: Highlights,
 ): void {
   const { context, colors, width, height } = surface;
-  const span = sessionSpan(mirror);
+  const span = mirror.span;
   const floor = height - LABEL_HEIGHT;
   const x = (at: number): number => xOf({ span, width }, at);
   context.fillStyle = colors.link;

@@ -5,7 +5,7 @@ import { pickRange, useView } from "../state/view-store";
 import { panned, lengthOf, SPAN_KEYS, timeAt, wheeled, within, type Span } from "../timeline/span";
 import { inNextFrame } from "../traffic/frame";
 import { useSnapshot } from "../traffic/traffic-store";
-import { drawOverview, sessionSpan } from "./draw-overview";
+import { drawOverview } from "./draw-overview";
 
 /** The whole session at a glance, on which a range is picked. */
 export function Overview(): ReactNode {
@@ -17,7 +17,7 @@ export function Overview(): ReactNode {
 
   function change(move: (span: Span) => Span): void {
     inNextFrame(() => {
-      const whole = sessionSpan(mirror);
+      const whole = mirror.span;
       pickRange(within(move(useView.getState().range ?? whole), whole));
     });
   }
@@ -31,7 +31,7 @@ export function Overview(): ReactNode {
   /** A drag from inside the range moves it; any other picks a new one. */
   function onPointerDown(event: PointerEvent): void {
     const { left, width } = event.currentTarget.getBoundingClientRect();
-    const whole = sessionSpan(mirror);
+    const whole = mirror.span;
     const timeOf = (clientX: number): number =>
       timeAt(whole, Math.max(0, Math.min(1, (clientX - left) / width)));
     const start = timeOf(event.clientX);

@@ -1,14 +1,14 @@
 import type { ReactNode, SubmitEvent } from "react";
 import { linesOf } from "../controls/fields";
 import { call } from "../state/app-store";
-import { attempt, showToast } from "../state/toasts";
+import { tryAction, showToast } from "../state/toasts";
 import { showDialog } from "../state/view-store";
 
 function save(event: SubmitEvent<HTMLFormElement>): void {
   event.preventDefault();
   const form = new FormData(event.currentTarget);
   const text = (name: string): string => form.get(name) as string;
-  void attempt(async () => {
+  void tryAction(async () => {
     const { name, reference } = await call("createPreset", {
       name: text("name"),
       urls: linesOf(text("urls")),

@@ -2,7 +2,6 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import { useMemo, type CSSProperties, type KeyboardEvent, type PointerEvent, type ReactNode } from "react";
 import { trackDrag } from "../controls/pointer";
 import { TrafficList } from "../list/traffic-list";
-import { sessionSpan } from "../overview/draw-overview";
 import { useLayout } from "../state/layout-store";
 import { useView } from "../state/view-store";
 import { useSnapshot, useTraffic } from "../traffic/traffic-store";
@@ -60,7 +59,7 @@ function Heading({ column }: { column: Column }): ReactNode {
 function Cells({ id }: { id: number }): ReactNode {
   const { mirror } = useSnapshot();
   const now = useTraffic((traffic) => traffic.now);
-  const span = useView((view) => view.range) ?? sessionSpan(mirror);
+  const span = useView((view) => view.range) ?? mirror.span;
   const row = mirror.rows[id];
   if (!row) return null;
   return COLUMNS.map((column) => (

@@ -9,7 +9,7 @@ import { Checkbox, toggled } from "../controls/fields";
 import { formatBytes } from "../controls/labels";
 import { ACTIONS } from "../shell/actions";
 import { call, useApp } from "../state/app-store";
-import { attempt } from "../state/toasts";
+import { tryAction } from "../state/toasts";
 import { useQuery } from "../state/use-query";
 import { Comparison } from "./comparison";
 import { SessionRow } from "./session-row";
@@ -40,7 +40,7 @@ export function Sessions(): ReactNode {
   const [after, before] = ticked;
 
   const edit = (action: () => Promise<unknown>): void =>
-    void attempt(action).then(() => setEdits((count) => count + 1));
+    void tryAction(action).then(() => setEdits((count) => count + 1));
 
   function deleteDoomed(): void {
     setDoomed(undefined);

@@ -2,12 +2,13 @@ import { X } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
 import type { Problem } from "../../electron/core/contract";
 import { IconButton } from "../controls/icon-button";
-import { formatStart } from "../controls/labels";
+import { formatStart, VerdictLabel } from "../controls/labels";
 import { ToneIcon } from "../controls/tone-icon";
 import { openSession } from "../sessions/open-session";
 import { run, useApp, useConnection } from "../state/app-store";
 import { hideToast, useToast } from "../state/toasts";
 import { useView } from "../state/view-store";
+import { useTraffic } from "../traffic/traffic-store";
 import { ACTIONS } from "./actions";
 
 const REMEDIES = {
@@ -15,7 +16,7 @@ const REMEDIES = {
   "renew-ca": { label: "Renew the CA", command: "renewCa" },
 } as const;
 
-function ProblemBanner({ problem: { id, message, remedy } }: { problem: Problem }): ReactNode {
+function ProblemBanner({ id, message, remedy }: Partial<Problem>): ReactNode {
   return (
     <div className="banner banner-problem row" role="alert">
       <ToneIcon tone="warning" />
@@ -30,8 +31,8 @@ function ProblemBanner({ problem: { id, message, remedy } }: { problem: Problem 
 export function Problems(): ReactNode {
   const problems = useApp((app) => app.problems);
   const lost = useConnection((connection) => connection.lost);
-  if (lost) return <ProblemBanner problem={{ id: "", message: lost }} />;
-  return problems.map((problem) => <ProblemBanner key={problem.id} problem={problem} />);
+  if (lost) return <ProblemBanner message={lost} />;
+  return problems.map((problem) => <ProblemBanner key={problem.id} {...problem} />);
 }
 
 export function Loading(): ReactNode {
@@ -43,6 +44,17 @@ export function Loading(): ReactNode {
       <progress className="grow" value={loading.fraction} />
       <span aria-hidden>{Math.round(loading.fraction * 100)} %</span>
     </label>
+  );
+}
+
+function Verdict(): ReactNode {
+  const summary = useTraffic((traffic) => traffic.summary);
+  return (
+    summary && (
+      <p className="grow">
+        <VerdictLabel verdict={summary.verdict} /> {summary.inconclusiveReason}
+      </p>
+    )
   );
 }
 
@@ -62,12 +74,13 @@ export function ViewStatus(): ReactNode {
   if (!shown || shown.live) return null;
   return (
     <div className="banner banner-plain row" role="status">
-      <p>
+      <p className="session-name" title={shown.name}>
         <b>{shown.name}</b>{" "}
         <span className="muted">
           · {shown.header.origin === "har" ? "imported" : "ended"} · from {formatStart(shown.header)}
         </span>
       </p>
+      <Verdict />
       <button className="link" onClick={capture ? () => openSession(capture.session) : ACTIONS.clear}>
         {capture ? "Back to the live capture" : "Close"}
       </button>

@@ -3,7 +3,7 @@ import type { ReportFormat } from "../../electron/core/report/types";
 import { bridge } from "../bridge/bridge";
 import { useApp } from "../state/app-store";
 import { showTraffic } from "../state/layout-store";
-import { attempt, hideToast, showToast } from "../state/toasts";
+import { tryAction, hideToast, showToast } from "../state/toasts";
 
 /** A quicker task ends before it is announced. */
 const SLOW_MS = 400;
@@ -19,7 +19,7 @@ async function announcing<Result>(message: string, task: Promise<Result>): Promi
 }
 
 export function save(download: Download): void {
-  void attempt(async () => {
+  void tryAction(async () => {
     const name = await announcing("Saving…", bridge.save(download));
     if (name !== null) showToast("done", `Saved ${name}`);
   });
@@ -32,7 +32,7 @@ export function exportReport(format: ReportFormat, includeBodies = false): void 
 export function openFile(file: File | undefined): void {
   if (!file) return;
   const { settings } = useApp.getState();
-  void attempt(async () => {
+  void tryAction(async () => {
     await announcing(`Reading ${file.name}…`, bridge.open(file));
     const isPreset = useApp.getState().settings.presets.join() !== settings.presets.join();
     if (isPreset) showToast("done", `Now using ${file.name}`);

@@ -2,7 +2,7 @@ import { create } from "zustand";
 import type { AppState, CommandName, Commands, PresetInfo } from "../../electron/core/contract";
 import { DEFAULT_SETTINGS, type Settings } from "../../electron/core/settings";
 import { bridge } from "../bridge/bridge";
-import { attempt } from "./toasts";
+import { tryAction } from "./toasts";
 
 /** The engine's state. Settings also hold the user's changes that are still on their way there. */
 export const useApp = create<AppState>(() => ({
@@ -44,7 +44,7 @@ export function receiveState({ settings, ...rest }: Partial<AppState>): void {
 async function sendSettings(): Promise<void> {
   while (unsent) {
     [sent, unsent] = [unsent, undefined];
-    await attempt(async () => (confirmed = await bridge.call("updateSettings", sent)));
+    await tryAction(async () => (confirmed = await bridge.call("updateSettings", sent)));
     sent = {};
     showSettings();
   }
@@ -69,7 +69,7 @@ export async function call<Name extends CommandName>(
 
 /** Like `call`, for a button: a failure is shown, not thrown. */
 export function run<Name extends CommandName>(name: Name, ...input: Parameters<Commands[Name]>): void {
-  void attempt(() => call(name, ...input));
+  void tryAction(() => call(name, ...input));
 }
 
 export function activePresets({ settings, presets }: AppState): PresetInfo[] {

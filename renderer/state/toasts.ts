@@ -22,7 +22,7 @@ export function showToast(kind: Toast["kind"], message: string): void {
 }
 
 /** Does something for the user, and tells them if it fails. Resolves to whether it worked. */
-export async function attempt(action: () => Promise<unknown>): Promise<boolean> {
+export async function tryAction(action: () => Promise<unknown>): Promise<boolean> {
   if (useToast.getState().toast?.kind === "error") hideToast();
   try {
     await action();
@@ -34,7 +34,7 @@ export async function attempt(action: () => Promise<unknown>): Promise<boolean> 
 }
 
 export function copyText(text: string | Promise<string>, confirmation = "Copied"): void {
-  void attempt(async () => {
+  void tryAction(async () => {
     await navigator.clipboard.writeText(await text);
     showToast("done", confirmation);
   });

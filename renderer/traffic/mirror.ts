@@ -1,6 +1,7 @@
 import type { Attempt } from "../../electron/core/judge/types";
 import type { BudgetSample, Row, Update } from "../../electron/core/session/types";
 import { endpointOf, splitUrl } from "../../electron/core/url";
+import type { Span } from "../timeline/span";
 import { Histogram, MARK, type Mark } from "./histogram";
 
 export interface Endpoint {
@@ -28,6 +29,12 @@ export class Mirror {
   readonly #endpointsByName = new Map<string, Endpoint>();
   readonly #byExchange = new Map<number, Attempt[]>();
   readonly #byCall = new Map<number, Attempt[]>();
+
+  /** From the first request to the last activity, and at least a second. */
+  get span(): Span {
+    const from = this.rows[0]?.at ?? 0;
+    return { from, to: Math.max(from + 1000, this.lastActivity) };
+  }
 
   /** Returns the ids of the rows that are new or changed. */
   apply({ rows, attempts, budgets }: Pick<Update, "rows" | "attempts" | "budgets">): Set<number> {
