@@ -3,7 +3,7 @@ import type { MenuAction } from "./menu-actions";
 import type { Comparison, ReportFormat } from "./report/types";
 import type { SessionHeader } from "./session/events";
 import type { Cursor, ExchangeDetail, Summary, Update } from "./session/types";
-import type { Settings } from "./settings";
+import { DEFAULT_SETTINGS, type Settings } from "./settings";
 
 /* All that the UI can ask of the engine. The window carries it over IPC and the browser over HTTP. */
 
@@ -93,6 +93,19 @@ export interface AppState {
   problems: Problem[];
   defaultShell: Shell;
 }
+
+export const BLANK_STATE: AppState = {
+  settings: DEFAULT_SETTINGS,
+  presets: [],
+  capture: null,
+  shown: null,
+  loading: null,
+  processes: [],
+  recentCommands: [],
+  audit: null,
+  problems: [],
+  defaultShell: "bash",
+};
 
 export const SHELLS = ["bash", "zsh", "fish", "powershell", "cmd"] as const;
 export type Shell = (typeof SHELLS)[number];

@@ -96,7 +96,8 @@ export function ToastView(): ReactNode {
   useEffect(() => {
     if (repeated) hideToast();
   }, [repeated]);
-  if (!toast || repeated) return null;
+  const showsProgress = useApp((app) => app.loading !== null);
+  if (!toast || repeated || (toast.kind === "busy" && showsProgress)) return null;
   return (
     <div
       key={toast.message}

@@ -1,22 +1,17 @@
 import { create } from "zustand";
-import type { AppState, CommandName, Commands, PresetInfo } from "../../electron/core/contract";
+import {
+  BLANK_STATE,
+  type AppState,
+  type CommandName,
+  type Commands,
+  type PresetInfo,
+} from "../../electron/core/contract";
 import { DEFAULT_SETTINGS, type Settings } from "../../electron/core/settings";
 import { bridge } from "../bridge/bridge";
 import { tryAction } from "./toasts";
 
 /** The engine's state. Settings also hold the user's changes that are still on their way there. */
-export const useApp = create<AppState>(() => ({
-  settings: DEFAULT_SETTINGS,
-  presets: [],
-  capture: null,
-  shown: null,
-  loading: null,
-  processes: [],
-  recentCommands: [],
-  audit: null,
-  problems: [],
-  defaultShell: "bash",
-}));
+export const useApp = create<AppState>(() => BLANK_STATE);
 
 export const useConnection = create<{ ready: boolean; lost: string | null }>(() => ({
   ready: false,

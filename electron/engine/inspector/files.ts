@@ -17,7 +17,8 @@ const HEAD_BYTES = 4096;
 export async function isPresetFile(file: string): Promise<boolean> {
   if (!/\.jsonc?$/i.test(file)) return false;
   const head = await buffer(createReadStream(file, { end: HEAD_BYTES }));
-  return !/"log"\s*:\s*\{|"retryscope-session"/.test(head.toString());
+  // Without its zero bytes, a UTF-16 HAR is known for one too, and its reader can say what is wrong.
+  return !/"log"\s*:\s*\{|"retryscope-session"/.test(head.toString().replaceAll("\0", ""));
 }
 
 export async function prepareDownload(

@@ -1,6 +1,13 @@
 import path from "node:path";
 import { listScenarios } from "../../core/audit/scenarios";
-import type { AppEvent, CommandLine, CommandName, Commands, PresetInfo } from "../../core/contract";
+import {
+  BLANK_STATE,
+  type AppEvent,
+  type CommandLine,
+  type CommandName,
+  type Commands,
+  type PresetInfo,
+} from "../../core/contract";
 import { presetFromExchange } from "../../core/presets/from-exchange";
 import { presetFromForm } from "../../core/presets/from-form";
 import type { Settings } from "../../core/settings";
@@ -30,15 +37,8 @@ type Handlers = {
 /** The engine as a UI sees it. The window and the browser both drive one of these. */
 export class Inspector {
   readonly #state = new SharedState({
+    ...BLANK_STATE,
     settings: FIRST_SETTINGS,
-    presets: [],
-    capture: null,
-    shown: null,
-    loading: null,
-    processes: [],
-    recentCommands: [],
-    audit: null,
-    problems: [],
     defaultShell: defaultShell(),
   });
   readonly #preferences = new Preferences((message) => this.#state.report({ id: "preferences", message }));
