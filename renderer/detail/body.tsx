@@ -9,7 +9,8 @@ import { useLayout } from "../state/layout-store";
 import { copyText } from "../state/toasts";
 import { indentJson } from "./indent-json";
 
-const NOT_KEPT = "Not kept. Only recent bodies stay in memory, unless “Store bodies” is on in Settings.";
+const NOT_KEPT =
+  "Not kept. A capture holds recent bodies in memory, and stores them only under “Store bodies” in Settings.";
 const NOT_IMPORTED = "Not imported. Only the bodies of throttles are read from a HAR file.";
 
 /** Laying out more text than this takes long enough to feel. */

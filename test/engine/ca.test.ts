@@ -24,8 +24,8 @@ test("so do separate processes", async () => {
 });
 
 test.each([
-  ["damaged", (ca) => writeFileSync(ca.certFile, ca.certPem.slice(0, 300))],
-  ["damaged", (ca) => rmSync(keyFileOf(ca))],
+  ["damaged", async (ca) => writeFileSync(ca.certFile, ca.certPem.slice(0, 300))],
+  ["damaged", async (ca) => rmSync(keyFileOf(ca))],
   [
     "does not match",
     async (ca) => {
@@ -35,7 +35,7 @@ test.each([
       vi.stubEnv("RETRYSCOPE_HOME", home);
     },
   ],
-  ["expired", () => vi.setSystemTime(Date.now() + 20 * 365 * 86_400_000)],
+  ["expired", async () => vi.setSystemTime(Date.now() + 20 * 365 * 86_400_000)],
 ])("a CA that is unusable says why (%s), and one step renews it", async (problem, spoil) => {
   const spoiled = await loadCa();
   await spoil(spoiled);

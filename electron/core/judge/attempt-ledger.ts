@@ -25,9 +25,18 @@ export class AttemptLedger {
     Object.assign(retry, { previous: throttled, link, early });
     this.conclude(throttled, "retried");
     this.#reviewFrom(retry);
-    if (!displaced) return;
-    Object.assign(displaced, { previous: undefined, link: undefined, early: false });
-    this.#reviewFrom(displaced);
+    if (displaced) this.unlink(displaced);
+  }
+
+  /** Makes `retry` a call of its own, which leaves the throttle before it waiting. */
+  unlink(retry: TrackedAttempt): void {
+    const { previous } = retry;
+    if (previous?.next === retry) {
+      previous.next = undefined;
+      this.conclude(previous, "waiting");
+    }
+    Object.assign(retry, { previous: undefined, link: undefined, early: false });
+    if (previous) this.#reviewFrom(retry);
   }
 
   conclude(attempt: TrackedAttempt, outcome: Attempt["outcome"]): void {

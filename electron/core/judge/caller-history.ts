@@ -1,3 +1,4 @@
+import type { Dispute } from "./dispute";
 import type { TrackedAttempt } from "./tracked-attempt";
 
 const MOST_CLAIMS = 1000;
@@ -20,6 +21,9 @@ export class CallerHistory {
   /** When a caller first, and last, sent the request again after an ordinary answer. */
   firstRepeatAt = Infinity;
   lastRepeatAt = -Infinity;
+  /** Timing alone has blamed a request. The first time opens a dispute. */
+  blamed = false;
+  dispute: Dispute | undefined;
   #hasty = false;
   #claims: Claim[] = [];
   readonly #idleSince: number[] = [];
@@ -40,6 +44,12 @@ export class CallerHistory {
 
   proveHasty(): void {
     this.#hasty = true;
+  }
+
+  trust(since: number): void {
+    this.#hasty = false;
+    this.#claims = [];
+    this.firstWaitedAt = Math.min(this.firstWaitedAt, since);
   }
 
   claim(throttled: TrackedAttempt, doubtful: boolean): void {

@@ -67,6 +67,12 @@ export function describeEarlyCause(cause: EarlyCause, gap: number): { cause: str
         cause: "The client is less than a second short: it probably rounds the wait down.",
         fix: "Round the wait up, or keep it in milliseconds.",
       };
+    case "sent-after-giving-up":
+      return {
+        cause:
+          "The SDK waited properly and ran out of retries. Your code then sent the same request again inside the last wait: as a retry of its own, or as the next turn of a loop.",
+        fix: "When the SDK throws a rate-limit error, wait for its Retry-After before you send that request again.",
+      };
     case "redirect-followed":
       return {
         cause: "The HTTP library follows redirects by itself, without looking at their Retry-After.",

@@ -30,7 +30,8 @@ const waited = (retry: TrackedAttempt): string => formatDuration(retry.at - retr
 const EXPLAIN: Record<Rule, (attempt: TrackedAttempt) => Explanation> = {
   "early-retry": (retry) => {
     const wait = retry.previous!.wait!;
-    const causeId = earlyCauseOf(wait, retry.gap);
+    const sdkGaveUp = retry.previous!.counter && !retry.counter && !retry.previous!.early;
+    const causeId = sdkGaveUp ? "sent-after-giving-up" : earlyCauseOf(wait, retry.gap);
     return {
       title: `Early retry: ${formatDuration(wait.deadline - retry.at)} too soon`,
       evidence: `${asked(wait)}. The same request came again after ${waited(retry)}.`,

@@ -1,4 +1,5 @@
 import { CallerHistory, type Claim } from "./caller-history";
+import { Dispute, type Returns } from "./dispute";
 import { INSTANT_MS, NEAR_INSTANT_MS } from "./rules";
 import { givenUpAt, isHinted, PATIENCE_MS, type TrackedAttempt, type Wait } from "./tracked-attempt";
 import type { Link } from "./types";
@@ -20,6 +21,12 @@ export interface Placement {
   heir?: TrackedAttempt;
 }
 
+/** A new reading of requests that were placed before. Those that are not among `returns` are first attempts. */
+export interface Acquittal {
+  requests: TrackedAttempt[];
+  returns: Returns;
+}
+
 type AttemptTest = (attempt: TrackedAttempt) => boolean;
 
 const NEW_CALL: Placement = {};
@@ -39,6 +46,7 @@ export class IdenticalCalls {
   #parallel = false;
   #history: CallerHistory | undefined;
   #lastAnswerAt = -Infinity;
+  #lastSucceeded = false;
   #openingEndsAt = -Infinity;
   #lastDeadline = -Infinity;
 
@@ -55,7 +63,7 @@ export class IdenticalCalls {
     let earliest = Infinity;
     for (const throttled of this.#waiting) earliest = Math.min(earliest, givenUpAt(waitOf(throttled)));
     if (earliest < Infinity || this.#inFlight > 0) return earliest;
-    if (!this.#parallel && !this.#history?.hasClaims) return undefined;
+    if (!this.#parallel && !this.#history?.hasClaims && !this.#history?.dispute) return undefined;
     return Math.max(this.#lastAnswerAt, this.#lastDeadline) + PATIENCE_MS;
   }
 
@@ -64,6 +72,9 @@ export class IdenticalCalls {
     if (request.counter) this.#past.announcesRetries = true;
     const placement = this.#choose(request, toleranceMs);
     const { retries, during, heir } = placement;
+    const dispute = this.#history?.dispute;
+    dispute?.add({ request, pauseMs: request.since - this.#lastAnswerAt, afterSuccess: this.#lastSucceeded });
+    if (dispute && (dispute.isTooLong || placement.link === "confirmed")) this.#past.dispute = undefined;
     this.#inFlight++;
     request.amongParallel = this.#parallel;
     const settled = heir ?? retries;
@@ -76,6 +87,7 @@ export class IdenticalCalls {
   /** The caller is free again. `failed`: its SDK may retry, though it was not throttled. */
   answered(at: number, failed: boolean): void {
     this.leave(at);
+    this.#lastSucceeded = !failed;
     if (!this.#parallel) return;
     this.#past.becameIdle(at);
     if (failed) this.#past.failures++;
@@ -83,6 +95,7 @@ export class IdenticalCalls {
 
   leave(at: number): void {
     this.#inFlight--;
+    this.#lastSucceeded = false;
     this.#lastAnswerAt = Math.max(this.#lastAnswerAt, at);
   }
 
@@ -92,6 +105,23 @@ export class IdenticalCalls {
     this.#lastDeadline = Math.max(this.#lastDeadline, deadline);
     if (this.#waiting.length === 0) this.#waiting = [throttled];
     else this.#waiting.push(throttled);
+    this.#history?.dispute?.throttles.push(throttled);
+  }
+
+  /** Whether the requests that were blamed have turned out to be patient callers. `isOver`: no more will come. */
+  acquit(isOver: boolean): Acquittal | undefined {
+    const dispute = this.#history?.dispute;
+    if (!dispute) return undefined;
+    const returns = isOver ? dispute.completeReturns() : dispute.punctualReturns();
+    if (returns || isOver) this.#past.dispute = undefined;
+    if (!returns) return undefined;
+    const retried = new Set(returns.values());
+    this.#waiting = dispute.throttles
+      .filter((throttled) => !retried.has(throttled))
+      .sort((a, b) => waitOf(a).at - waitOf(b).at);
+    this.#parallel = true;
+    this.#past.trust(dispute.requests[0]!.at);
+    return { requests: dispute.requests, returns };
   }
 
   /** Removes and returns the throttles that will not be retried any more. */
@@ -178,14 +208,18 @@ export class IdenticalCalls {
       return { retries, link: "inferred" };
     }
     if (!this.#takeIdle(request) && !this.#history?.trusted)
-      return readable.length > 0 ? this.#blame(request, readable) : this.#rematch(request, isDue);
+      return readable.length > 0
+        ? this.#blame(request, readable, toleranceMs)
+        : this.#rematch(request, isDue);
     // Another caller may have sent it. If the throttled one never comes back, it did not.
     const unsuspected = readable.find(({ suspect }) => !suspect);
     if (unsuspected) unsuspected.suspect = request;
     return { during: readable.at(-1) };
   }
 
-  #blame(request: TrackedAttempt, readable: TrackedAttempt[]): Placement {
+  #blame(request: TrackedAttempt, readable: TrackedAttempt[], toleranceMs: number): Placement {
+    if (!this.#past.blamed) this.#past.dispute = new Dispute(this.#waiting, toleranceMs);
+    this.#past.blamed = true;
     const throttled = likeliest(request, readable)!;
     if (!this.#past.hasty && !this.#mayBeLatecomer(request, throttled)) this.#past.proveHasty();
     if (!this.#past.hasty || this.#parallel || canBeDisproved(throttled, request))
@@ -266,6 +300,8 @@ function isSecondCaller(throttled: TrackedAttempt, request: TrackedAttempt): boo
   const keepsTheRhythm =
     blamed.wait !== undefined && Math.abs(request.since - blamed.wait.at - blamed.gap) < INSTANT_MS;
   return (
+    // A pool opens a second connection for an instant retry too, because the first is not yet free.
+    blamed.gap >= INSTANT_MS &&
     throttled.connection !== blamed.connection &&
     request.follows === throttled &&
     blamed.next?.connection !== request.connection &&

@@ -35,7 +35,8 @@ interface OpenExchange {
   response?: ResponseEvent;
 }
 
-const routeOf = ({ method, url, credential = "" }: Identity): string => `${method} ${url} ${credential}`;
+const routeOf = ({ method, url, credential = "", range = "" }: Identity): string =>
+  `${method} ${url} ${credential}${range}`;
 const keyOf = (identity: Identity): string => routeOf(identity) + (identity.bodyHash ?? "");
 
 /** A pure fold from a session's events to attempts and findings. */
@@ -121,8 +122,21 @@ export class Judge {
       this.#scopes.retried(attempt);
     } else if (!during && attempt.item === undefined) this.#scopes.begin(attempt, this.#toleranceMs);
     if (attempt.evidence) this.#ledger.review(attempt);
+    const acquitted = this.#acquit(calls, false) && attempt.previous !== undefined;
     const permanent = retries?.wait?.throttle.kind === "permanent" ? retries : undefined;
-    return { attempt, identity, calls, heldBy: (during ?? permanent)?.wait };
+    return { attempt, identity, calls, heldBy: acquitted ? undefined : (during ?? permanent)?.wait };
+  }
+
+  #acquit(calls: IdenticalCalls, isOver: boolean): boolean {
+    const acquittal = calls.acquit(isOver);
+    if (!acquittal) return false;
+    for (const request of acquittal.requests.toReversed()) {
+      request.amongParallel = true;
+      this.#ledger.unlink(request);
+    }
+    for (const [retry, throttled] of acquittal.returns)
+      this.#ledger.link(throttled, retry, "inferred", false);
+    return true;
   }
 
   #callsFor(identity: Identity): IdenticalCalls {
@@ -203,6 +217,7 @@ export class Judge {
   }
 
   #abandon(calls: IdenticalCalls, isOver: (wait: Wait) => boolean): void {
+    this.#acquit(calls, true);
     for (const throttled of calls.abandon(isOver)) {
       const culprit = calls.culpritFor(throttled);
       if (culprit) this.#ledger.link(throttled, culprit, "inferred", true);

@@ -9,7 +9,7 @@ interface Scope {
   cooling?: TrackedAttempt;
   /** One warning covers the throttles that the same wait brings after it. */
   warnedUntil: number;
-  spent?: { name: string; exchange: number; at: number; until: number };
+  spent?: { name: string; exchange: number; sentAt: number; at: number; until: number };
   lockstep: TrackedAttempt[];
   lockstepNoted: boolean;
 }
@@ -17,6 +17,8 @@ interface Scope {
 /** Follows what different calls that share a throttle do to each other. */
 export class ScopeWatch {
   readonly #scopes = new Map<string, Scope>();
+  /** When the last two successes were answered, the later one first. */
+  #successes: [number, number] = [-Infinity, -Infinity];
 
   throttled(attempt: TrackedAttempt): void {
     const { throttle, deadline, status, at } = attempt.wait!;
@@ -28,11 +30,14 @@ export class ScopeWatch {
   }
 
   succeeded(attempt: TrackedAttempt, { budgets, at }: ResponseEvent): void {
+    this.#successes[1] = this.#successes[0];
+    this.#successes[0] = at;
     const spent = budgets?.find(({ blockedMs }) => blockedMs);
     if (!spent) return;
     this.#scope(attempt).spent = {
       name: spent.name,
       exchange: attempt.exchange,
+      sentAt: attempt.at,
       at,
       until: at + spent.blockedMs!,
     };
@@ -41,15 +46,17 @@ export class ScopeWatch {
   /** For a request that retries nothing. */
   begin(attempt: TrackedAttempt, toleranceMs: number): void {
     const scope = this.#scopes.get(attempt.scope);
-    if (!scope) return;
-    const within = (at: number, until: number): boolean =>
-      attempt.since >= at && attempt.at < until - toleranceMs;
+    if (!scope || attempt.scope === "") return;
+    // A worker that has just had its own success sends on before the client has read the answer next to it.
+    const within = (at: number, until: number, sideBySide: boolean): boolean =>
+      attempt.since >= at + (sideBySide ? NEAR_INSTANT_MS : 0) && attempt.at < until - toleranceMs;
+    const [lastSuccess, successBefore] = this.#successes;
     const { cooling, spent } = scope;
-    if (cooling && within(cooling.wait!.at, cooling.wait!.deadline)) {
+    if (cooling && within(cooling.wait!.at, cooling.wait!.deadline, lastSuccess > cooling.at)) {
       attempt.evidence = { cooldownOf: cooling };
       scope.warnedUntil = cooling.wait!.deadline;
       scope.cooling = undefined;
-    } else if (spent && within(spent.at, spent.until)) {
+    } else if (spent && within(spent.at, spent.until, successBefore > spent.sentAt)) {
       attempt.evidence = { budget: spent };
       scope.spent = undefined;
     }

@@ -30,6 +30,7 @@ export type EarlyCause =
   | "long-wait-dropped"
   | "timer-overflow"
   | "rounded-down"
+  | "sent-after-giving-up"
   | "redirect-followed"
   | "hidden-by-cors"
   | "minimum-ignored";

@@ -117,6 +117,7 @@ const limit = z.strictObject({
   headersOnFaults: z.boolean().default(true),
   countsRefused: z.boolean().default(false).describe("Throttled requests use up the budget too."),
   freeStatuses: z.array(status).optional().describe("Responses that are refunded, such as 304."),
+  freeWhen: requestMatch.optional().describe("Requests that cost nothing, but whose answers show the limit."),
   adjustable: z
     .boolean()
     .optional()
@@ -197,7 +198,7 @@ export const presetSchema = z.strictObject({
   scopes: z
     .array(z.strictObject({ when: requestMatch, scope: z.string() }))
     .default([])
-    .describe("The first match replaces `scope`."),
+    .describe("The first match replaces `scope`. Requests whose scope is empty wait for no other."),
   options: z
     .record(id, z.string())
     .default({})

@@ -40,7 +40,9 @@ export function parseWait(value: string, format: WaitFormat, now: number): WaitV
   const text = value.trim();
   if (NUMBER.test(text)) {
     if (format === "rfc3339") return undefined;
-    if (format === "epoch") return { until: Number(text) * 1000 };
+    // Some APIs put a moment where others put a length, under one header name.
+    if (format === "epoch" || (format === "seconds" && Number(text) > 1e9))
+      return { until: Number(text) * 1000 };
     return { ms: Number(text) * (format === "milliseconds" ? 1 : 1000) };
   }
   if (format === "duration" && DURATION.test(text)) {

@@ -7,8 +7,11 @@ const id = z.int().nonnegative();
 const text = z.string().optional();
 const number = z.number().optional();
 const flag = z.literal(true).optional();
-const headers = z.array(z.string()).refine((list) => list.length % 2 === 0);
-const identity = { method: z.string(), url: z.string(), credential: text, bodyHash: text };
+/** Checked in place: `z.array` copies each list, and they are most of a journal. */
+const headers = z.custom<string[]>(
+  (list) => Array.isArray(list) && list.length % 2 === 0 && list.every((part) => typeof part === "string"),
+);
+const identity = { method: z.string(), url: z.string(), credential: text, bodyHash: text, range: text };
 const body = z.object({ text: z.string(), binary: flag, truncated: flag }).optional();
 
 const storedSettings = z.unknown().transform(readStoredSettings).pipe(z.custom<Settings>(Boolean));

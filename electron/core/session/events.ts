@@ -31,6 +31,8 @@ export interface Identity {
   credential?: string;
   /** Salted hash of the body; absent when it is empty. */
   bodyHash?: string;
+  /** The chunks of one download or upload differ in this alone. */
+  range?: string;
 }
 
 export interface RequestEvent extends Identity {
@@ -44,7 +46,7 @@ export interface RequestEvent extends Identity {
   httpVersion: string;
   headers: RawHeaders;
   preset: string;
-  /** Requests with one scope share a throttle. */
+  /** Requests with one scope share a throttle, unless it is empty. */
   scope: string;
   bodySize?: number;
   /** The body was still arriving; an `upload` event completes the identity. */

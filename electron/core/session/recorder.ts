@@ -52,6 +52,7 @@ export class Recorder {
     request.secrets = found.values;
     request.bodyHash = facts.bodyHash;
     request.bodySize = facts.bodySize ?? 0;
+    const scope = preset.scopeOf(request);
     return {
       type: "request",
       id: facts.id,
@@ -63,9 +64,10 @@ export class Recorder {
       httpVersion: facts.httpVersion,
       headers,
       preset: preset.data.id,
-      scope: this.#masker.digest(preset.scopeOf(request)),
+      scope: scope && this.#masker.digest(scope),
       credential: request.credential,
       bodyHash: facts.bodyHash,
+      range: rangeOf(request),
       bodySize: facts.bodySize,
       uploading: facts.uploading,
       counter: counterOf(request),
@@ -132,6 +134,7 @@ export class Recorder {
       keepsMethod ? request.method : "GET",
       target.href.split("#", 1)[0]!,
     );
+    identity.range = rangeOf(request);
     if (!keepsMethod) identity.bodyHash = undefined;
     if (target.origin !== request.parts.origin) identity.credential = undefined;
     return identity;
@@ -154,6 +157,9 @@ export class Recorder {
     return undefined;
   }
 }
+
+const rangeOf = (request: SeenRequest): string | undefined =>
+  request.header("range") ?? request.header("content-range");
 
 function counterOf(request: SeenRequest): number | undefined {
   for (const { name, first } of COUNTER_HEADERS) {

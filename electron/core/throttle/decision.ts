@@ -91,7 +91,9 @@ export class Decision {
     for (const charge of this.#charges) if (charge.limit.data.kind === "concurrency") charge.refund(0);
   }
 
-  chargeForResponse(now: number, responseBody: string): void {
+  /** Before the end of the response is sent, since the client may send its next request as soon as it has that. */
+  finish(now: number, responseBody: string): void {
+    this.release();
     for (const charge of this.#charges) {
       const { cost } = charge.limit.data;
       if (typeof cost === "object") charge.take(now, lastNumberNamed(cost.responseField, responseBody));

@@ -19,6 +19,7 @@ export interface ActiveLimit {
   /** The user set its size, so its headers replace those of the real API. */
   rescaled: boolean;
   applies: RequestTest;
+  isFree: RequestTest | undefined;
   scope: Template | undefined;
   headers: HeadersTemplate;
   meters: LRUCache<string, Meter>;
@@ -86,6 +87,7 @@ export class Limits {
       data,
       rescaled,
       applies: compileRequestMatch(data.when),
+      isFree: data.freeWhen && compileRequestMatch(data.freeWhen),
       scope: data.scope === undefined ? undefined : compileTemplate(data.scope),
       headers: compileHeaders(data.headers),
       meters: new LRUCache({ maxSize: MOST_SCOPES, sizeCalculation: () => 1 }),
@@ -101,7 +103,7 @@ export class Limits {
       const scope = limit.scope ? limit.scope({ request }) : request.preset.scopeOf(request);
       let meter = limit.meters.get(scope);
       if (!meter) limit.meters.set(scope, (meter = createMeter(limit.data)));
-      charges.push(new Charge(limit, meter, costOf(limit.data, request), now));
+      charges.push(new Charge(limit, meter, limit.isFree?.(request) ? 0 : costOf(limit.data, request), now));
     }
     return charges;
   }

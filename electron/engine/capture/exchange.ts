@@ -193,7 +193,7 @@ export class Exchange {
     const event = log.describe({ at: now, wallClock: moment.wallClock, ...answer, source, body: text, size });
     if (injection) markInjected(event, injection);
     event.budgets ??= this.#decision!.budgets(now);
-    this.#decision!.chargeForResponse(now, text);
+    this.#decision!.finish(now, text);
     log.record(event, answer.headers, body);
   }
 

@@ -57,7 +57,7 @@ export class UpstreamWatcher implements ForwardObserver {
   end(error?: string): void {
     if (this.#headTimer) this.#recordHead();
     const at = this.#recording.now();
-    if (this.#decision.chargesForResponse) this.#decision.chargeForResponse(at, this.#text());
+    this.#decision.finish(at, this.#decision.chargesForResponse ? this.#text() : "");
     const throttles = this.#undecided ? this.#describe(this.#text()).throttles : undefined;
     const event = { type: "end", id: this.#log.id, at, size: this.#size, throttles, error } as const;
     this.#log.record(event, this.#head.headers, this.#log.keepsBodies ? this.#tap?.bytes : undefined);

@@ -9,7 +9,11 @@ const SETTLE_MS = 80;
 /** Calls back when one of these files, or any preset in the user's folder, is saved. Returns what stops it. */
 export function watchPresetFiles(files: string[], onChange: () => void): () => void {
   const userFolder = userPresetFolder();
-  mkdirSync(userFolder, OWNER_ONLY_FOLDER);
+  try {
+    mkdirSync(userFolder, OWNER_ONLY_FOLDER);
+  } catch {
+    // On a read-only disk no preset can appear there, and the other files are still watched.
+  }
   let timer: NodeJS.Timeout | undefined;
   // Folders are watched, because many editors save by replacing the file.
   const folders = new Set([userFolder, ...files.map((file) => path.dirname(file))]);

@@ -12,6 +12,8 @@ import { messageOf, UserError } from "../../core/user-error";
 
 const LONGEST_LINE = 16 * 1024 * 1024;
 const NEWLINE = 0x0a;
+/** About 3 ms of work, which a running capture can spare. */
+const REPLAY_BLOCK_BYTES = 256 * 1024;
 
 export interface Line {
   text: string;
@@ -21,11 +23,11 @@ export interface Line {
 }
 
 /** A block's worth at a time, with a turn of the event loop between blocks. */
-export async function* readLines(file: string, start = 0): AsyncGenerator<Line[]> {
+export async function* readLines(file: string, start = 0, highWaterMark = 16 * 1024): AsyncGenerator<Line[]> {
   let pending: Buffer = Buffer.alloc(0);
   let offset = start;
   try {
-    for await (const block of createReadStream(file, { start }) as AsyncIterable<Buffer>) {
+    for await (const block of createReadStream(file, { start, highWaterMark }) as AsyncIterable<Buffer>) {
       const lines: Line[] = [];
       let searchFrom = pending.length;
       let lineStart = 0;
@@ -83,7 +85,7 @@ export async function readHeader(file: string): Promise<SessionHeader> {
 export async function* readEvents(file: string): AsyncGenerator<{ event: SessionEvent; offset: number }[]> {
   let lineNumber = 0;
   let requests = 0;
-  for await (const lines of readLines(file)) {
+  for await (const lines of readLines(file, 0, REPLAY_BLOCK_BYTES)) {
     const events = [];
     for (const { text, offset, torn } of lines) {
       if (++lineNumber === 1 || text.trim() === "") continue;

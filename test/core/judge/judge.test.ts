@@ -272,3 +272,51 @@ test.each([
   }
   expect(dialogue.send(9700, { connection: 2 }).rules()).toEqual(Array(early).fill("early-retry"));
 });
+
+describe("identical calls that never overlap, on one connection", () => {
+  const rulesOf = (...steps) => {
+    const dialogue = story();
+    for (const [at, seconds] of steps) {
+      if (seconds) dialogue.throttled(at, asks(seconds), { connection: 0 });
+      else dialogue.send(at, { connection: 0 });
+    }
+    return dialogue.rules().filter((rule) => rule !== "no-jitter");
+  };
+
+  test("are patient callers when each comes back at its own deadline", () => {
+    expect(rulesOf([0, 1], [300, 1], [600, 1], [900, 1], [1003], [1302], [1602], [1903])).toEqual([]);
+  });
+
+  test("are patient callers when each comes back with jitter, and nobody else comes", () => {
+    expect(rulesOf([0, 2], [300, 2], [600, 2], [2450], [2700], [3300])).toEqual([]);
+  });
+
+  test("are one hasty caller when only one comes back", () => {
+    expect(rulesOf([0, 1], [300, 1], [600, 1], [900, 1], [1003])).toEqual(Array(4).fill("early-retry"));
+  });
+
+  test("are one hasty caller when an instant retry is followed by the next poll", () => {
+    expect(rulesOf([0, 1], [5], [1010])).toEqual(["early-retry"]);
+  });
+});
+
+test("chunks of one download are different requests", () => {
+  const chunks = story().throttled(0, asks(2), { range: "bytes=0-9" }).send(300, { range: "bytes=10-19" });
+  expect(chunks.rules()).toEqual(["gave-up", "ignored-cooldown"]);
+});
+
+test("a worker that had its own success beside a throttle is not expected to have read it at once", () => {
+  const nextAt = (at) =>
+    story()
+      .throttled(0, asks(2))
+      .send(-9, { url: "https://api.test/b" })
+      .send(at, { url: "https://api.test/c" })
+      .send(2000)
+      .rules();
+  expect([nextAt(5), nextAt(300)]).toEqual([[], ["ignored-cooldown"]]);
+});
+
+test("a request sent right after the SDK gave up is named as that", () => {
+  const gaveUp = story().throttled(0, asks(1), { counter: 0 }).throttled(1020, asks(1), { counter: 1 });
+  expect(gaveUp.send(1030, { counter: 0 }).findings()[0].causeId).toBe("sent-after-giving-up");
+});

@@ -54,13 +54,20 @@ test("every early retry of a client with an exponential backoff of its own is a 
     const { judge, early } = simulate({ ...client, pause });
     expect(judge.counts.violation).toBe(early);
   };
-  fc.assert(fc.property(clients({ callers: fc.constant(1), retries: fc.constant(8) }), allCaught), RUNS);
+  fc.assert(
+    fc.property(
+      clients({ callers: fc.constant(1), identical: fc.constant(false), retries: fc.constant(8) }),
+      allCaught,
+    ),
+    RUNS,
+  );
 });
 
-// Left out: parallel callers of one request, without a counter, of which some succeed. Their early retries can be
-// the very traffic of a correct client with more callers, and the judge then does not accuse.
+// Left out, and counted below: callers without a counter that send one request again after a success. Their early
+// retries can be the very traffic of a correct client with more callers, and the judge then does not accuse.
 const identifiable = fc.oneof(
-  clients({ identical: fc.constant(true), callers: fc.constant(1) }),
+  clients({ identical: fc.constant(true), callers: fc.constant(1), calls: fc.constant(1) }),
+  clients({ identical: fc.constant(true), callers: fc.constant(1), thinkMs: fc.constant(0) }),
   clients({ identical: fc.constant(true), counts: fc.constant(true) }),
   clients({ identical: fc.constant(true), failureRate: fc.constant(1), waitMs: fc.constantFrom(2000, 5000) }),
 );
@@ -128,25 +135,39 @@ test.each([
   },
 );
 
-// The figures in docs/findings.md.
+/** Of identical calls without a counter: the share of runs that get a violation. These figures are in docs/findings.md. */
+function shareAccused(pause, overrides, { earlyOnly }) {
+  const shape = clients({ identical: fc.constant(true), counts: fc.constant(false), ...overrides });
+  const runs = fc
+    .sample(shape, { seed: 5, numRuns: 1000, unbiased: true })
+    .map((client) => simulate({ ...client, pause }))
+    .filter(({ early }) => !earlyOnly || early > 0);
+  return runs.filter(({ judge }) => judge.counts.violation > 0).length / runs.length;
+}
+
 test.each([
-  ["instant", 0.95],
-  ["fixed 500 ms", 0.85],
-  ["100 ms short", 0.5],
+  ["instant", [1], 0.99],
+  ["fixed 500 ms", [1], 0.99],
+  ["100 ms short", [1], 0.98],
+  ["instant", [2, 5, 20, 100], 0.95],
+  ["fixed 500 ms", [2, 5, 20, 100], 0.8],
+  ["100 ms short", [2, 5, 20, 100], 0.5],
+])("%s retries of %j identical callers are caught in more than %f of runs", (policy, callers, share) => {
+  expect(
+    shareAccused(WRONG[policy], { callers: fc.constantFrom(...callers) }, { earlyOnly: true }),
+  ).toBeGreaterThan(share);
+});
+
+test.each([
+  ["exact", 0.02],
+  ["jittered", 0.25],
 ])(
-  "of parallel identical callers without a counter, %s retries are caught in more than %f of runs",
+  "identical callers that start one after another, with %s waits, are accused in under %f of runs",
   (policy, share) => {
-    const hardest = clients({
-      identical: fc.constant(true),
-      counts: fc.constant(false),
-      callers: fc.constantFrom(2, 5, 20, 100),
-    });
-    const runs = fc
-      .sample(hardest, { seed: 5, numRuns: 1000, unbiased: true })
-      .map((client) => simulate({ ...client, pause: WRONG[policy] }))
-      .filter(({ early }) => early > 0);
-    expect(runs.filter(({ judge }) => judge.counts.violation > 0).length / runs.length).toBeGreaterThan(
-      share,
-    );
+    const staggered = {
+      callers: fc.constantFrom(2, 3, 5, 10),
+      staggerMs: fc.constantFrom(100, 200, 300, 400, 800),
+    };
+    expect(shareAccused(CORRECT[policy], staggered, { earlyOnly: false })).toBeLessThan(share);
   },
 );

@@ -19,6 +19,7 @@ export function simulate({
   failureRate,
   waitMs,
   startSpreadMs,
+  staggerMs,
   thinkMs,
   retries,
   pause,
@@ -68,7 +69,7 @@ export function simulate({
 
   for (let caller = 0; caller < callers; caller++) {
     // The first two overlap, as in any real burst.
-    const connectedAt = random() * (caller < 2 ? 20 : startSpreadMs);
+    const connectedAt = staggerMs ? caller * staggerMs : random() * (caller < 2 ? 20 : startSpreadMs);
     later(connectedAt + random() * 25, () => send(caller, 0, 0, connectedAt));
   }
   while (agenda.length > 0) {

@@ -23,6 +23,7 @@ test.each([
   ["0.5", "retry-after", { ms: 500 }],
   ["4294967296", "retry-after", { ms: 4_294_967_296_000 }],
   ["Sunday, 06-Nov-94 08:49:37 GMT", "retry-after", { until: Date.UTC(1994, 10, 6, 8, 49, 37) }],
+  [String(MOMENT / 1000), "seconds", { until: MOMENT }],
   ["250", "milliseconds", { ms: 250 }],
   ["6m0.5s", "duration", { ms: 360_500 }],
   ["20ms", "duration", { ms: 20 }],

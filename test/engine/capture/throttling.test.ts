@@ -174,6 +174,27 @@ describe("limits", () => {
     expect((await mail(6)).status).toBe(200);
   });
 
+  test("as many workers as a concurrency limit allows are never refused", async () => {
+    const { call } = await setUp({ presets: ["microsoft-graph"], failureRate: 0 });
+    const work = (worker) =>
+      statusesOf(call, 50, (i) => `https://graph.microsoft.com/v1.0/me/messages/${worker}-${i}`, as("a"));
+    expect(new Set((await Promise.all([0, 1, 2, 3].map(work))).flat())).toEqual(new Set([200]));
+  });
+
+  test("asking GitHub about a spent limit is free, truthful and no finding", async () => {
+    const { call, capture } = await setUp({
+      presets: ["github"],
+      failureRate: 0,
+      limit: { size: 1, seconds: 60 },
+    });
+    await call("https://api.github.com/user", as("a"));
+    for (let i = 0; i < 2; i++) {
+      const { text } = await call("https://api.github.com/rate_limit", as("a"));
+      expect(JSON.parse(text).resources.core).toMatchObject({ limit: 1, remaining: 0, used: 1 });
+    }
+    expect(rulesOf(capture)).toEqual([]);
+  });
+
   test("a rescaled limit's headers ride on the real API's stream", async () => {
     const upstream = await startUpstream((_, response) =>
       response.writeHead(200, { "X-RateLimit-Remaining": "4999" }).write("part"),

@@ -94,7 +94,15 @@ test("GitHub counts each resource and caller by itself", async () => {
     await count("/rate_limit"),
     await count("/orgs/graphql"),
     await count("/user", { headers: {} }),
-  ]).toEqual(["core 4999", "search 29", "code_search 9", "graphql 4999", " ", "core 4998", "core 59"]);
+  ]).toEqual([
+    "core 4999",
+    "search 29",
+    "code_search 9",
+    "graphql 4999",
+    "core 4999",
+    "core 4998",
+    "core 59",
+  ]);
 });
 
 test("OpenAI charges max_tokens to each model's own limit", async () => {
