@@ -58,7 +58,9 @@ export async function startTerminalCapture(
     printSummary(session.state, process.stderr);
     if (commandExitCode) console.error(`The command exited with code ${commandExitCode}.`);
     for (const file of options.report ?? []) await writeReport(session, file);
-    if (options.json) console.log(JSON.stringify(buildReport(session.state)));
+    // The command's output may not have ended its line.
+    const lineBreak = commandExitCode === undefined ? "" : "\n";
+    if (options.json) console.log(lineBreak + JSON.stringify(buildReport(session.state)));
     return conclude(session.state.summary(), options, Boolean(commandExitCode));
   }
   return { capture, finish };

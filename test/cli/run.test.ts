@@ -102,6 +102,15 @@ test.each([["start"], ["run", "true"]])(
   },
 );
 
+test("--json gives the report a line of its own, and an API that is down is named", async () => {
+  const { stdout, stderr } = await run(
+    ["--watch", "http://127.0.0.1:1/*", "--failure-rate", "0", "--json"],
+    "curl -s http://127.0.0.1:1/; printf unfinished",
+  );
+  expect(JSON.parse(stdout.split("\n").at(-1)).summary).toMatchObject({ requests: 1, throttled: 0 });
+  expect(stderr).toMatch(/127\.0\.0\.1:1.*ECONNREFUSED/);
+});
+
 test("a seed repeats its faults", async () => {
   const statuses = async (seed) => {
     const script = "curl -s -o /dev/null -w '%{http_code} ' 'https://api.test/[1-20]'";

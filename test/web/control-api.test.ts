@@ -56,6 +56,15 @@ test("the next N requests are throttled, and limits are reset", async () => {
   expect(await nextStatus()).toBe(200);
 });
 
+test("a reset lifts the waits stated so far", async () => {
+  const { api, call } = await start("--retry-after", "60");
+  await api("POST /api/throttle");
+  await call("https://api.test/");
+  await api("POST /api/limits/reset");
+  expect((await call("https://api.test/")).status).toBe(200);
+  expect((await api("GET /api/summary")).body).toMatchObject({ violations: 0, warnings: 0, waiting: 0 });
+});
+
 test("the report is read live, and SIGTERM ends with the verdict", async () => {
   const { api, call, child, session } = await start("--retry-after", "60");
   await api("POST /api/throttle");

@@ -92,7 +92,12 @@ export class Dispute {
     const explained =
       requests.some(({ amongParallel }) => amongParallel) ||
       requests.every((request) => returns.has(request) || cameDuringAWait(request));
-    return explained && callers.length > 1 && haveReturned(callers, returns) ? returns : undefined;
+    if (!explained || callers.length < 2 || !haveReturned(callers, returns)) return undefined;
+    // One caller that is on the dot whenever it does wait is likelier than several that are late.
+    const kept = requests.filter(({ previous, early }) => previous && !early);
+    const onTheDot =
+      kept.length > 0 && kept.every((retry) => lateness(retry, retry.previous!) <= PUNCTUAL.spreadMs);
+    return onTheDot && [...returns].some((pair) => lateness(...pair) > PUNCTUAL.lateMs) ? undefined : returns;
   }
 
   #firstDue(): Arrival | undefined {

@@ -8,6 +8,7 @@ const COMMON_CAPS_MS = [5, 8, 10, 15, 20, 30, 45, 60, 90, 120, 180, 300, 600].ma
 );
 /** What a client spends between reading a response and sending the next request. */
 const TURNAROUND_MS = 40;
+const COLD_TURNAROUND_MS = 90;
 
 export function earlyCauseOf({ throttle }: Wait, gap: number): EarlyCause {
   const asked = throttle.waitMs ?? 0;
@@ -32,7 +33,7 @@ export function describeEarlyCause(cause: EarlyCause, gap: number): { cause: str
     case "header-ignored":
       return {
         cause:
-          gap < TURNAROUND_MS
+          gap < COLD_TURNAROUND_MS
             ? "The client retries at once: it ignores the stated wait, or reads its seconds as milliseconds."
             : "The client ignores the stated wait and uses a delay of its own.",
         fix: "Read the wait from the response and sleep at least that long. Retry-After counts seconds.",

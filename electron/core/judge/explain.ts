@@ -16,7 +16,9 @@ const listOf = (gaps: number[]): string => gaps.map(formatDuration).join(", ");
 function asked({ throttle, status }: Wait): string {
   if (status === 0) return "The connection broke without a response";
   const subject =
-    throttle.item === undefined ? `The ${status}` : `The ${status} of batch item ${throttle.item}`;
+    throttle.item === undefined
+      ? `The ${status < 300 ? "error inside the " : ""}${status}`
+      : `The ${status} of batch item ${throttle.item}`;
   if (throttle.kind === "permanent")
     return `${subject} said that ${throttle.reason ?? "waiting will not help"}`;
   if (throttle.waitMs !== undefined)
@@ -42,7 +44,7 @@ const EXPLAIN: Record<Rule, (attempt: TrackedAttempt) => Explanation> = {
   "retry-storm": (retry) => ({
     title: "Retry storm: no pause between retries",
     evidence: `${askedBefore(retry)}. Retries followed after ${listOf(stormGaps(retry) ?? [])}.`,
-    cause: "The client has no delay of its own for a throttle without a readable wait.",
+    cause: "The client has little or no delay of its own for a throttle without a readable wait.",
     fix: BACK_OFF,
   }),
   "unbounded-retries": (retry) => ({
@@ -60,7 +62,7 @@ const EXPLAIN: Record<Rule, (attempt: TrackedAttempt) => Explanation> = {
   "no-backoff": (retry) => ({
     title: "No backoff: the delay does not grow",
     evidence: `${askedBefore(retry)}. Retries followed after ${listOf(unhintedGaps(retry, 3))}.`,
-    cause: "The client sleeps a fixed time between retries.",
+    cause: "The client's delay is the same before every retry.",
     fix: BACK_OFF,
   }),
   "ignored-cooldown": ({ evidence, at }) => {

@@ -42,7 +42,7 @@ const keyOf = (identity: Identity): string => routeOf(identity) + (identity.body
 /** A pure fold from a session's events to attempts and findings. */
 export class Judge {
   readonly #ledger: AttemptLedger;
-  readonly #scopes = new ScopeWatch();
+  #scopes = new ScopeWatch();
   readonly #open = new Map<number, OpenExchange>();
   readonly #calls = new Map<string, IdenticalCalls>();
   /** Throttled calls with a body, by their key without it, to know a retry that lost its body. */
@@ -61,6 +61,7 @@ export class Judge {
     if (event.type === "request") this.#request(event);
     else if (event.type === "response" || event.type === "end") this.#answer(event);
     else if (event.type === "stop") this.#stop(event);
+    else if (event.type === "reset") this.#reset();
     else if (event.type === "upload") {
       const exchange = this.#open.get(event.id);
       if (exchange?.parts.length === 0)
@@ -206,6 +207,11 @@ export class Judge {
     if (this.#wakeUps.length > 0) return;
     this.#withBody.clear();
     this.#throttledOn.clear();
+  }
+
+  #reset(): void {
+    for (const calls of this.#calls.values()) this.#abandon(calls, () => true);
+    this.#scopes = new ScopeWatch();
   }
 
   #stop({ at, appEnded }: StopEvent): void {

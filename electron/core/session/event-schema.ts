@@ -82,6 +82,7 @@ export const eventSchema = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("settings"), at, settings: storedSettings }),
   z.object({ type: z.literal("tick"), at }),
+  z.object({ type: z.literal("reset"), at }),
   z.object({ type: z.literal("stop"), at, appEnded: z.boolean() }),
 ]) satisfies z.ZodType<SessionEvent>;
 

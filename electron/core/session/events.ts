@@ -170,6 +170,12 @@ export interface TickEvent {
   at: number;
 }
 
+/** The user refilled the limits, which lifts every wait stated so far. */
+export interface ResetEvent {
+  type: "reset";
+  at: number;
+}
+
 export interface StopEvent {
   type: "stop";
   at: number;
@@ -186,4 +192,5 @@ export type SessionEvent =
   | NoticeEvent
   | SettingsEvent
   | TickEvent
+  | ResetEvent
   | StopEvent;

@@ -17,24 +17,21 @@ export class Throttler {
   readonly #blocks = new ScopeBlocks();
   #drawn = 0;
   #forced = 0;
-  #resetAt = -Infinity;
 
   constructor(settings: Settings, random: Random) {
     this.#settings = settings;
     this.#random = random;
   }
 
-  update(settings: Settings, now: number): void {
-    if (JSON.stringify(settings.limit) !== JSON.stringify(this.#settings.limit)) this.reset(now);
+  update(settings: Settings): void {
     if (settings.maxFaults !== this.#settings.maxFaults) this.#drawn = 0;
     this.#settings = settings;
   }
 
-  /** Refills every limit, and stops enforcing the deadlines given so far. */
-  reset(now: number): void {
+  /** Refills every limit, at the size that the settings give it. */
+  reset(): void {
     this.#limits = new WeakMap();
     this.#blocks.clear();
-    this.#resetAt = now;
   }
 
   throttleNext(count: number): void {
@@ -79,7 +76,7 @@ export class Throttler {
   }
 
   #enforce({ preset }: SeenRequest, held: Wait | undefined, now: number): Injection | undefined {
-    const fault = held && held.at > this.#resetAt ? preset.faults.get(held.fault ?? "") : undefined;
+    const fault = preset.faults.get(held?.fault ?? "");
     // Redirecting a redirect again would only send the client round in circles.
     if (!held || !fault || held.throttle.retryAs) return undefined;
     if (held.throttle.kind === "permanent") {

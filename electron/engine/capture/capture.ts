@@ -121,7 +121,7 @@ export class Capture {
   }
 
   resetLimits(): void {
-    this.#context.recording.throttler.reset(this.now);
+    this.#context.recording.resetLimits();
   }
 
   /** Closes the session and goes on into a new one, without dropping a connection. */

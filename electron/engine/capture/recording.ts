@@ -56,8 +56,14 @@ export class Recording {
     this.#onTraffic?.();
   }
 
+  resetLimits(): void {
+    this.throttler.reset();
+    this.emit({ type: "reset", at: this.now() });
+  }
+
   update(settings: Settings): void {
-    this.throttler.update(settings, this.now());
+    if (JSON.stringify(settings.limit) !== JSON.stringify(this.settings.limit)) this.resetLimits();
+    this.throttler.update(settings);
     this.emit({ type: "settings", at: this.now(), settings });
   }
 

@@ -65,6 +65,10 @@ export class UpstreamWatcher implements ForwardObserver {
 
   failed(status: number, headers: RawHeaders, error: string): void {
     this.#log.failed(status, headers, error);
+    if (status === 0) return;
+    const { host } = this.#log.request.parts;
+    const detail = error.slice(error.indexOf(": ") + 2);
+    this.#recording.emit({ type: "notice", at: this.#recording.now(), kind: "unreachable", host, detail });
   }
 
   #text(): string {

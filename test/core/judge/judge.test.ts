@@ -295,6 +295,10 @@ describe("identical calls that never overlap, on one connection", () => {
     expect(rulesOf([0, 1], [300, 1], [600, 1], [900, 1], [1003])).toEqual(Array(4).fill("early-retry"));
   });
 
+  test("are one hasty caller when it is on the dot whenever it does wait", () => {
+    expect(rulesOf([0, 1], [300, 1], [1303, 1], [2306], [2600])).toEqual(["early-retry"]);
+  });
+
   test("are one hasty caller when an instant retry is followed by the next poll", () => {
     expect(rulesOf([0, 1], [5], [1010])).toEqual(["early-retry"]);
   });
