@@ -1,4 +1,5 @@
 import FlatQueue from "flatqueue";
+import { BusyMap } from "../busy-map";
 import type {
   EndEvent,
   Identity,
@@ -43,8 +44,8 @@ const keyOf = (identity: Identity): string => routeOf(identity) + (identity.body
 export class Judge {
   readonly #ledger: AttemptLedger;
   #scopes = new ScopeWatch();
-  readonly #open = new Map<number, OpenExchange>();
-  readonly #calls = new Map<string, IdenticalCalls>();
+  readonly #open = new BusyMap<number, OpenExchange>();
+  readonly #calls = new BusyMap<string, IdenticalCalls>();
   /** Throttled calls with a body, by their key without it, to know a retry that lost its body. */
   readonly #withBody = new Map<string, IdenticalCalls>();
   readonly #throttledOn = new Map<number | undefined, TrackedAttempt>();

@@ -1,9 +1,12 @@
 import type { SeenRequest } from "../../core/presets/seen-request";
 import type { EndEvent, RawHeaders, ResponseEvent } from "../../core/session/events";
 import type { RequestFacts, ResponseFacts } from "../../core/session/recorder";
-import { KeptExchange } from "../sessions/kept-exchange";
+import { LARGEST_KEPT_BODY } from "../sessions/body-text";
+import { bodiesOf, type KeptExchange } from "../sessions/kept-exchange";
 import type { Recording } from "./recording";
 import type { RequestBody } from "./request-body";
+
+const NO_BYTES = Buffer.alloc(0);
 
 /** Writes the events of one exchange to its session. */
 export class ExchangeLog {
@@ -37,9 +40,18 @@ export class ExchangeLog {
       uploading,
     };
     recording.emit(recorder.request(request, facts));
-    if (!session.keepsBodies && !settings.storeBodies) return;
-    this.#kept = new KeptExchange(request, body?.bytes);
-    session.keep(this.id, this.#kept);
+    if (!session.recent && !settings.storeBodies) return;
+    this.#kept = {
+      url: request.url,
+      secrets: request.secrets,
+      requestHeaders: request.headers,
+      responseHeaders: [],
+      requestSize: request.bodySize,
+      responseSize: 0,
+      requestBody: body?.bytes.subarray(0, LARGEST_KEPT_BODY) ?? NO_BYTES,
+      responseBody: NO_BYTES,
+    };
+    session.recent?.begin(this.id, this.#kept);
   }
 
   get keepsBodies(): boolean {
@@ -67,14 +79,17 @@ export class ExchangeLog {
   }
 
   /** `headers` and `body` are as sent, for the detail pane. */
-  record(event: ResponseEvent | EndEvent, headers: RawHeaders, body?: string | Buffer): void {
+  record(event: ResponseEvent | EndEvent, headers: RawHeaders, body: string | Buffer = NO_BYTES): void {
     const recording = this.#recording;
     recording.emit(event);
-    if (!this.#kept || event.size === undefined) return;
-    this.#kept.answer(headers, body, event.size);
-    recording.session.keep(this.id, this.#kept);
+    const kept = this.#kept;
+    if (!kept || event.size === undefined) return;
+    kept.responseHeaders = headers;
+    kept.responseSize = event.size;
+    kept.responseBody = (typeof body === "string" ? Buffer.from(body) : body).subarray(0, LARGEST_KEPT_BODY);
+    recording.session.recent?.finish(this.id, kept);
     if (recording.settings.storeBodies)
-      recording.emit({ type: "bodies", id: this.id, at: recording.now(), ...this.#kept.bodies(false) });
+      recording.emit({ type: "bodies", id: this.id, at: recording.now(), ...bodiesOf(kept, false) });
   }
 
   /** The exchange ended without a response from the API, real or simulated. */

@@ -65,16 +65,19 @@ function send(
   );
   let trailers: string[] = [];
   let failure: Error | undefined;
-  let answered = false;
   stream.on("response", (head) => {
-    answered = true;
-    handler.onHeaders(head[":status"]!, flatten(head), () => stream.resume(), "");
+    try {
+      handler.onHeaders(head[":status"]!, flatten(head), () => stream.resume(), "");
+    } catch (error) {
+      return void stream.destroy(error as Error);
+    }
+    // Only now: Node announces the head a tick late, and would hand a listener the first data before it.
+    stream.on("data", (chunk: Buffer) => handler.onData(chunk) || stream.pause());
+    // A stream that was cut also ends; its reset code tells.
+    stream.on("end", () => !stream.rstCode && handler.onComplete(trailers));
   });
-  stream.on("data", (chunk: Buffer) => handler.onData(chunk) || stream.pause());
   stream.on("trailers", (received) => (trailers = flatten(received)));
   stream.on("error", (error) => (failure = error));
-  // A stream that was cut also ends; its reset code tells.
-  stream.on("end", () => answered && !stream.rstCode && handler.onComplete(trailers));
   stream.on("close", () =>
     handler.onError(failure ?? Object.assign(new Error("the stream was closed"), { code: "ERR_HTTP2" })),
   );

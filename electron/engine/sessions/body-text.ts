@@ -25,6 +25,7 @@ export class BodyTap {
   }
 
   get bytes(): Buffer {
+    if (this.#chunks.length === 1) return this.#chunks[0]!.subarray(0, this.#most);
     return Buffer.concat(this.#chunks, Math.min(this.#size, this.#most));
   }
 }

@@ -1,30 +1,26 @@
-import { LRUCache } from "lru-cache";
+import { NumberColumn } from "../../core/session/columns";
 import type { SessionEvent, SessionHeader } from "../../core/session/events";
-import { NumberTable } from "../../core/session/number-table";
+
 import { SessionState } from "../../core/session/session-state";
 import type { ExchangeDetail } from "../../core/session/types";
 import { UserError } from "../../core/user-error";
 import { readEventAt, readEvents } from "./journal-reader";
 import type { JournalWriter } from "./journal-writer";
-import type { KeptExchange } from "./kept-exchange";
+import { bodiesOf } from "./kept-exchange";
+import { RecentExchanges } from "./recent-exchanges";
 import { sessionIdOf, updateLabel } from "./session-files";
-
-const KEPT_BYTES = 64 * 1024 * 1024;
-/** The events that hold an exchange's details, as columns of the index. */
-const INDEXED: Partial<Record<SessionEvent["type"], number>> = {
-  request: 0,
-  response: 1,
-  upload: 2,
-  bodies: 3,
-};
 
 /** A session's state, and the journal that holds the rest: headers and bodies are read back when asked for. */
 export class Session {
   readonly id: string;
   readonly file: string;
   readonly state: SessionState;
-  readonly #offsets = new NumberTable(Object.keys(INDEXED).length);
-  readonly #kept: LRUCache<number, KeptExchange> | undefined;
+  /** Bodies and unmasked headers, for a detail pane. */
+  readonly recent: RecentExchanges | undefined;
+  /** Where the journal holds the events with an exchange's details. */
+  readonly #offsets = new Map<SessionEvent["type"], NumberColumn>(
+    (["request", "response", "upload", "bodies"] as const).map((type) => [type, new NumberColumn()]),
+  );
   readonly #writer: JournalWriter | undefined;
   #closed: Promise<void> | undefined;
 
@@ -33,12 +29,7 @@ export class Session {
     this.file = file;
     this.state = new SessionState(header);
     this.#writer = writer;
-    if (keepBodies)
-      this.#kept = new LRUCache({ maxSize: KEPT_BYTES, sizeCalculation: (kept) => kept.memorySize });
-  }
-
-  get keepsBodies(): boolean {
-    return this.#kept !== undefined;
+    if (keepBodies) this.recent = new RecentExchanges();
   }
 
   append(event: SessionEvent): void {
@@ -47,15 +38,8 @@ export class Session {
 
   /** Takes in an event that the journal holds at `offset`. */
   replay(event: SessionEvent, offset: number | undefined): void {
-    const column = INDEXED[event.type];
-    if (column !== undefined && "id" in event) this.#offsets.set(event.id, column, offset);
+    if ("id" in event) this.#offsets.get(event.type)?.set(event.id, offset);
     this.state.apply(event);
-  }
-
-  keep(id: number, exchange: KeptExchange): void {
-    // The cache measures a value only when it is new to its key.
-    this.#kept?.delete(id);
-    this.#kept?.set(id, exchange);
   }
 
   async detail(id: number, reveal = false): Promise<ExchangeDetail> {
@@ -67,8 +51,8 @@ export class Session {
       this.#stored(id, "upload"),
       this.#stored(id, "bodies"),
     ]);
-    const kept = this.#kept?.get(id);
-    const bodies = kept?.bodies(reveal) ?? stored;
+    const kept = this.recent?.get(id);
+    const bodies = kept ? bodiesOf(kept, reveal) : stored;
     const revealed = reveal ? kept : undefined;
     const row = this.state.row(id);
     return {
@@ -108,7 +92,7 @@ export class Session {
     id: number,
     type: Type,
   ): Promise<Extract<SessionEvent, { type: Type }> | undefined> {
-    const offset = this.#offsets.get(id, INDEXED[type]!);
+    const offset = this.#offsets.get(type)?.get(id);
     if (offset === undefined) return undefined;
     await this.#writer?.flush();
     return (await readEventAt(this.file, offset)) as Extract<SessionEvent, { type: Type }> | undefined;

@@ -183,6 +183,23 @@ test("over HTTP/2, a slow reader gets the whole body before the trailers, and a 
   session.close();
 });
 
+test("over HTTP/2, answers that arrive together each keep their status and body", async () => {
+  const { capture, url } = await proxied((request, response) =>
+    response.writeHead(request.url.endsWith("0") ? 204 : 201).end(request.url),
+  );
+  const session = await connectHttp2(url, capture);
+  const get = async (_, i) => {
+    const stream = session.request({ ":path": `/${i}` });
+    const [head] = await once(stream, "response");
+    return `${head[":status"]} ${Buffer.concat(await stream.toArray()).toString()}`;
+  };
+  for (let round = 0; round < 10; round++) {
+    const expected = Array.from({ length: 50 }, (_, i) => (i % 10 === 0 ? "204 " : `201 /${i}`));
+    expect(await Promise.all(expected.map(get))).toEqual(expected);
+  }
+  session.close();
+});
+
 test("an HTTP/2 client reaches an API that has only HTTP/1", async () => {
   const { capture, url } = await proxied((request, response) => response.end(request.httpVersion), {
     http2: false,
