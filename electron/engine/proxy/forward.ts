@@ -5,7 +5,15 @@ import type { RawHeaders } from "../../core/session/events";
 import { findHeader, withoutHeaders } from "../../core/session/headers";
 import type { Incoming } from "./connection";
 import { splice } from "./dialler";
-import { bodyOf, breakOff, groupByName, sendText, serialiseHead, writeHead } from "./responses";
+import {
+  bodyOf,
+  breakOff,
+  endWithOthers,
+  groupByName,
+  sendText,
+  serialiseHead,
+  writeHead,
+} from "./responses";
 import { UnreachableError, type ResponseHandler, type Upstream } from "./upstream";
 
 /** Told of a forwarded response as it passes. Exactly one `end` or `failed` comes last. */
@@ -109,7 +117,7 @@ class Relay implements ResponseHandler {
     this.#stage = "done";
     if (rawTrailers?.length) body.addTrailers(groupByName(decodeHeaders(rawTrailers)));
     this.#observer?.end();
-    body.end();
+    endWithOthers(this.#incoming.response);
   }
 
   onUpgrade(status: number, raw: (Buffer | string)[] | null, server: Duplex): void {

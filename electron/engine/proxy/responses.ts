@@ -21,6 +21,12 @@ export function writeHead(
 /** The two response classes have the same `write` and `end`, but their overloads do not unite. */
 export const bodyOf = (response: ClientResponse): ServerResponse => response as ServerResponse;
 
+/** Ends it in this turn of the loop, but with all the others: that wakes a client once, which costs far less than once each. */
+export function endWithOthers(response: ClientResponse, body?: string | Buffer): void {
+  if (body === undefined) bodyOf(response).cork();
+  setImmediate(() => bodyOf(response).end(body));
+}
+
 export function groupByName(headers: RawHeaders): Record<string, string | string[]> {
   const grouped: Record<string, string | string[]> = Object.create(null) as Record<string, string>;
   for (let i = 0; i < headers.length; i += 2) {
@@ -80,7 +86,6 @@ export function sendAnswer(
   if (allowsBody && answer.body.length <= 1) headers.push("content-length", String(size));
   connection.used = true;
   writeHead(response, status, headers);
-  // Answers that leave together wake the client once, which costs far less than once each.
-  setImmediate(() => bodyOf(response).end(allowsBody ? body : undefined));
+  endWithOthers(response, allowsBody ? body : undefined);
   return size;
 }

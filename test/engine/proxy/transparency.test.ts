@@ -10,6 +10,7 @@ import { expect, test, vi } from "vitest";
 import { WebSocket, WebSocketServer } from "ws";
 import { startTestCapture } from "../../support/capture";
 import { connectHttp2, connectTo, exchange, openRequest } from "../../support/raw-client";
+import { startCli } from "../../support/cli";
 import { startUpstream } from "../../support/upstream";
 
 const sha = (bytes) => createHash("sha256").update(bytes).digest("hex");
@@ -183,21 +184,30 @@ test("over HTTP/2, a slow reader gets the whole body before the trailers, and a 
   session.close();
 });
 
-test("over HTTP/2, answers that arrive together each keep their status and body", async () => {
-  const { capture, url } = await proxied((request, response) =>
-    response.writeHead(request.url.endsWith("0") ? 204 : 201).end(request.url),
+test("over HTTP/2, every answer of a busy session keeps its status and body", async () => {
+  const { url, caFile } = await startUpstream((request, response) =>
+    response.writeHead(201).end(request.url),
   );
-  const session = await connectHttp2(url, capture);
-  const get = async (_, i) => {
-    const stream = session.request({ ":path": `/${i}` });
-    const [head] = await once(stream, "response");
-    return `${head[":status"]} ${Buffer.concat(await stream.toArray()).toString()}`;
+  // In a process of its own, where it reads heads and data while it is writing.
+  const capture = await startCli([
+    "start",
+    "--watch",
+    `${url}/*`,
+    "--upstream-ca",
+    caFile,
+    "--failure-rate",
+    "0",
+  ]);
+  const work = async (_, worker) => {
+    const session = await connectHttp2(url, capture);
+    for (let i = 0; i < 100; i++) {
+      const stream = session.request({ ":path": `/${worker}/${i}` });
+      const [[head], body] = await Promise.all([once(stream, "response"), stream.toArray()]);
+      expect([head[":status"], body.join("")]).toEqual([201, `/${worker}/${i}`]);
+    }
+    session.close();
   };
-  for (let round = 0; round < 10; round++) {
-    const expected = Array.from({ length: 50 }, (_, i) => (i % 10 === 0 ? "204 " : `201 /${i}`));
-    expect(await Promise.all(expected.map(get))).toEqual(expected);
-  }
-  session.close();
+  await Promise.all(Array.from({ length: 16 }, work));
 });
 
 test("an HTTP/2 client reaches an API that has only HTTP/1", async () => {
