@@ -8,15 +8,14 @@ export function register(program: Command): void {
     .argument("<command...>")
     .passThroughOptions()
     .action(async (command: string[], options: OutcomeOptions) => {
-      const [{ startTerminalCapture }, { launch }, { commandTitle }] = await Promise.all([
+      const [{ startTerminalCapture }, { launch }] = await Promise.all([
         import("./terminal-capture"),
         import("../engine/launch/process"),
-        import("../core/report/command-title"),
       ]);
       const { capture, finish } = await startTerminalCapture(
         settingsFrom(options, { port: 0 }),
         options,
-        commandTitle(command),
+        command,
       );
       const launched = await launch(capture.target, { command }).catch(async (error: unknown) => {
         await capture.discard();

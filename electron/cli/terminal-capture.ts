@@ -1,4 +1,4 @@
-import { withoutSecretPaths } from "../core/report/command-title";
+import { commandTitle } from "../core/report/command-title";
 import { buildReport } from "../core/report/report";
 import type { Settings } from "../core/settings";
 import { messageOf } from "../core/user-error";
@@ -23,7 +23,7 @@ const warn = (message: string): void => console.error(`retryscope: ${plain(messa
 export async function startTerminalCapture(
   settings: Settings,
   options: OutcomeOptions,
-  title?: string,
+  command?: string[],
 ): Promise<TerminalCapture> {
   options.report?.forEach(formatOfFile);
   const loaded = await Promise.all(settings.presets.map(loadPreset));
@@ -37,7 +37,7 @@ export async function startTerminalCapture(
   const presets = loaded.map(({ preset }) => preset);
   const capture = await Capture.start({
     settings,
-    title: title && withoutSecretPaths(title, presets),
+    title: command && commandTitle(command, presets),
     presets,
     onProblem: ({ message }) => warn(message),
     onTraffic: () => (liveTimer ??= setTimeout(printNews, LIVE_LINES_MS)),

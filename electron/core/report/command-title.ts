@@ -28,8 +28,7 @@ function masked(text: string): string {
   return SECRETS.reduce((rest, secret) => rest.replace(secret, `$1${HIDDEN}`), text.slice(0, MAX_LENGTH));
 }
 
-/** A command as reports show it: quoted for a shell, and without what looks like a credential. */
-export function commandTitle(command: readonly string[] | string): string {
+function withoutCredentials(command: readonly string[] | string): string {
   if (typeof command === "string") return masked(command);
   const words = command.map((word, index) => {
     const isValue =
@@ -39,8 +38,7 @@ export function commandTitle(command: readonly string[] | string): string {
   return words.join(" ").slice(0, MAX_LENGTH);
 }
 
-/** A title without the tokens that these presets mark in paths, whatever they look like. */
-export function withoutSecretPaths(title: string, presets: readonly Preset[]): string {
+function withoutSecretPaths(title: string, presets: readonly Preset[]): string {
   return presets
     .flatMap(({ secretPaths }) => secretPaths)
     .reduce((rest, path) => {
@@ -48,4 +46,12 @@ export function withoutSecretPaths(title: string, presets: readonly Preset[]): s
       const steps = start.replace(/[^\w/*]/g, "\\$&").replaceAll("*", String.raw`[^\s/]+`);
       return rest.replace(new RegExp(String.raw`(${steps})[^\s'"?]+`, "gi"), `$1${HIDDEN}`);
     }, title);
+}
+
+/**
+ * A command as reports show it: quoted for a shell, without what looks like a credential, and without the tokens that
+ * these presets mark in paths, whatever they look like.
+ */
+export function commandTitle(command: readonly string[] | string, presets: readonly Preset[] = []): string {
+  return withoutSecretPaths(withoutCredentials(command), presets);
 }

@@ -9,7 +9,7 @@ import {
   type Trial,
 } from "../../core/audit/scenarios";
 import type { AuditProgress } from "../../core/audit/types";
-import { commandTitle, withoutSecretPaths } from "../../core/report/command-title";
+import { commandTitle } from "../../core/report/command-title";
 import { DEFAULT_SETTINGS, type Settings } from "../../core/settings";
 import { loadCa } from "../ca";
 import { loadPreset } from "../presets/load";
@@ -59,7 +59,7 @@ class Audit {
     this.#context = {
       ...options,
       presets,
-      title: withoutSecretPaths(commandTitle(options.command), presets),
+      title: commandTitle(options.command, presets),
       timeoutMs: timeoutSeconds * 1000,
       signal: AbortSignal.any(signal ? [signal, this.#stop.signal] : [this.#stop.signal]),
     };

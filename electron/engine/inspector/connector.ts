@@ -56,7 +56,7 @@ export class Connector {
 
   async runCommand(line: CommandLine): Promise<void> {
     const folder = await existingFolder(line.folder);
-    const title = commandTitle(line.command);
+    const title = commandTitle(line.command, this.#catalog.chosen);
     const target = await this.#target(title);
     await this.processes.add({ ...line, title }, (onOutput) =>
       launch(target, { command: line.command, folder, onOutput }),

@@ -189,7 +189,7 @@ export class Inspector {
   }
 
   #remember<Line extends CommandLine>(line: Line): Line {
-    this.#preferences.rememberCommand(line);
+    this.#preferences.rememberCommand(line, this.#catalog.chosen);
     this.#state.set({ recentCommands: this.#preferences.recentCommands });
     return line;
   }

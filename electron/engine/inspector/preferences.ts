@@ -3,6 +3,7 @@ import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import type { CommandLine } from "../../core/contract";
+import type { Preset } from "../../core/presets/schema";
 import { commandTitle } from "../../core/report/command-title";
 import { DEFAULT_SETTINGS, patchSettings, type Settings } from "../../core/settings";
 import { messageOf } from "../../core/user-error";
@@ -26,6 +27,8 @@ export class Preferences {
   recentCommands: CommandLine[] = [];
   readonly #file = path.join(homeFolder(), "preferences.json");
   readonly #onProblem: (message: string) => void;
+  /** These hold a credential, so they are remembered until the window closes, and no longer. */
+  readonly #secretCommands = new Set<string>();
   #writable = true;
   #written = Promise.resolve();
 
@@ -60,7 +63,8 @@ export class Preferences {
     this.#save();
   }
 
-  rememberCommand({ command, folder }: CommandLine): void {
+  rememberCommand({ command, folder }: CommandLine, presets: Preset[]): void {
+    if (commandTitle(command, presets) !== command) this.#secretCommands.add(command);
     const others = this.recentCommands.filter((old) => old.command !== command || old.folder !== folder);
     this.recentCommands = [{ command, folder }, ...others].slice(0, RECENT_COMMANDS);
     this.#save();
@@ -78,8 +82,7 @@ export class Preferences {
   }
 
   async #write(): Promise<void> {
-    // A command that holds a credential is remembered until the window closes, and no longer.
-    const recentCommands = this.recentCommands.filter(({ command }) => commandTitle(command) === command);
+    const recentCommands = this.recentCommands.filter(({ command }) => !this.#secretCommands.has(command));
     const saved = { format: FORMAT, version: VERSION, settings: this.settings, recentCommands };
     await mkdir(path.dirname(this.#file), OWNER_ONLY_FOLDER);
     await writeFileAtomic(this.#file, `${JSON.stringify(saved, null, 2)}\n`, {

@@ -50,6 +50,10 @@ export class PresetCatalog {
     return references.flatMap((reference) => this.#loaded.get(reference)?.preset ?? []);
   }
 
+  get chosen(): Preset[] {
+    return this.presets(this.#state.current.settings.presets);
+  }
+
   async reload(): Promise<void> {
     const { presets, problems } = await listPresets();
     const loaded = new Map(presets.map((entry) => [entry.reference, entry]));

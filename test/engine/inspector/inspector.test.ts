@@ -55,6 +55,17 @@ test("a command that holds a credential is not remembered on disk", async () => 
   ]);
 });
 
+test("a token that the preset marks in a path is in neither the session's title nor the preferences", async () => {
+  const { inspector } = await open({ presets: ["slack"] });
+  const command = "echo https://hooks.slack.com/services/T01/B02/hunter2";
+  await inspector.call("runCommand", { command, folder: "" });
+  const { file } = inspector.shownSession;
+  await inspector.call("updateSettings", { presets: ["openai"] });
+  await inspector.close();
+  expect(readFileSync(file, "utf8")).toContain("/services/T01/B02/***");
+  for (const stored of [file, preferencesFile]) expect(readFileSync(stored, "utf8")).not.toContain("hunter2");
+});
+
 test("nothing takes the demo online", async () => {
   const { inspector } = await open({});
   await inspector.call("runDemo");
