@@ -1,4 +1,4 @@
-import { formatDuration } from "../core/format";
+import { formatCount, formatDuration } from "../core/format";
 import { isDefaultFault } from "../core/presets/compile";
 import type { Limit, Preset } from "../core/presets/schema";
 import { type Colours, plain } from "./terminal-style";
@@ -44,7 +44,7 @@ export function describePreset(preset: Preset, colours: Colours): string[] {
 }
 
 function sizeOf({ kind, size, seconds }: Limit): string {
-  const amount = size.toLocaleString("en-US");
+  const amount = formatCount(size);
   if (kind === "concurrency") return `${amount} at once`;
   return `${amount} ${kind === "bucket" ? "refilled over" : "per"} ${formatDuration(seconds * 1000)}`;
 }

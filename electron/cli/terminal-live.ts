@@ -1,4 +1,4 @@
-import { formatDuration, plural } from "../core/format";
+import { formatCount, formatDuration, plural } from "../core/format";
 import type { Attempt, Finding, Rule } from "../core/judge/types";
 import { describeNotice } from "../core/report/wording";
 import type { SessionState } from "../core/session/session-state";
@@ -116,7 +116,7 @@ class LiveLines {
 
   #totals(now: number): void {
     const { requests, throttled, violations } = this.#state.summary();
-    const totals = `${plural(requests, "request")}, ${throttled.toLocaleString("en-US")} throttled, ${plural(violations, "violation")}`;
+    const totals = `${plural(requests, "request")}, ${formatCount(throttled)} throttled, ${plural(violations, "violation")}`;
     this.#line(now, this.#colours.dim(`… too much to list; so far ${totals}`));
     this.#totalsAt = now;
     this.#skipped = false;

@@ -9,6 +9,10 @@ export function formatDuration(ms: number): string {
   return `${Number((seconds / 86_400).toFixed(1))} days`;
 }
 
+export function formatCount(count: number): string {
+  return count.toLocaleString("en-US");
+}
+
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

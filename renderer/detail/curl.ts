@@ -1,7 +1,7 @@
 import { shellWord } from "../../electron/core/report/repeat";
 import { printable } from "../../electron/core/report/wording";
+import { headerPairs } from "../../electron/core/session/headers";
 import type { ExchangeDetail } from "../../electron/core/session/types";
-import { headerPairs } from "./header-pairs";
 
 /** curl sets these itself, and the body that is kept has been decompressed. */
 const LEFT_OUT = /^(?:host$|content-length$|connection$|(?:transfer|accept|content)-encoding$|proxy-)/i;

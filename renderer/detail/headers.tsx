@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { RawHeaders } from "../../electron/core/session/events";
+import { headerPairs } from "../../electron/core/session/headers";
 import { explainHeader } from "./explain-header";
-import { headerPairs } from "./header-pairs";
 
 interface Props {
   title: string;

@@ -8,6 +8,7 @@ import {
   type KeyboardEvent,
   type ReactNode,
 } from "react";
+import { formatCount } from "../../electron/core/format";
 import { useApp } from "../state/app-store";
 import { useLayout } from "../state/layout-store";
 import { select, useView, type Selection } from "../state/view-store";
@@ -147,7 +148,7 @@ export function VirtualGrid<Item>(props: Props<Item>): ReactNode {
                     <div role="gridcell" aria-expanded={!closed.includes(entry.endpoint)}>
                       {closed.includes(entry.endpoint) ? <ChevronRight /> : <ChevronDown />}
                       {entry.endpoint}{" "}
-                      <span className="count">{entry.items.length.toLocaleString("en-US")}</span>
+                      <span className="count">{formatCount(entry.items.length)}</span>
                     </div>
                   </div>
                 ) : (

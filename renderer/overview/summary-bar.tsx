@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { formatCount } from "../../electron/core/format";
 import { showTraffic } from "../state/layout-store";
 import { useView } from "../state/view-store";
 import { useTraffic } from "../traffic/traffic-store";
@@ -22,7 +23,7 @@ function Counter({ count = 0, label, filter, tone }: CounterProps): ReactNode {
   }
   return (
     <button className="counter quiet" aria-pressed={applied} onClick={onClick}>
-      <b className={count > 0 ? tone : undefined}>{count.toLocaleString("en-US")}</b> {label}
+      <b className={count > 0 ? tone : undefined}>{formatCount(count)}</b> {label}
     </button>
   );
 }

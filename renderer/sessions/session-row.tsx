@@ -1,5 +1,6 @@
 import { Pencil, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { formatCount } from "../../electron/core/format";
 import type { SessionInfo } from "../../electron/core/contract";
 import { IconButton } from "../controls/icon-button";
 import { formatBytes, formatStart, VerdictLabel } from "../controls/labels";
@@ -60,8 +61,8 @@ export function SessionRow({ session, ticked, onTick, onRename, onDelete }: Prop
           <span className="muted">{live ? "capturing" : "unfinished"}</span>
         )}
       </td>
-      <td>{summary?.requests.toLocaleString("en-US")}</td>
-      <td>{summary?.violations.toLocaleString("en-US")}</td>
+      <td>{summary && formatCount(summary.requests)}</td>
+      <td>{summary && formatCount(summary.violations)}</td>
       <td className="muted">{formatStart(session)}</td>
       <td className="muted">{formatBytes(bytes)}</td>
       <td>

@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import { formatCount } from "../../electron/core/format";
 import { useLayout } from "../state/layout-store";
 import { pickRange, useView } from "../state/view-store";
 import { Legend } from "../timeline/legend";
@@ -13,7 +14,7 @@ function MatchCount(): ReactNode {
   const total = useTraffic(({ snapshot }) => snapshot.mirror.rows.length);
   return (
     <span>
-      {shown.toLocaleString("en-US")} of {total.toLocaleString("en-US")} shown
+      {formatCount(shown)} of {formatCount(total)} shown
     </span>
   );
 }

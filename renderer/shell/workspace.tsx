@@ -1,6 +1,7 @@
 import { Hourglass, SearchX } from "lucide-react";
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
+import { formatCount } from "../../electron/core/format";
 import { Audit } from "../audit/audit";
 import { Notices } from "../connect/notices";
 import { OutputText } from "../connect/output";
@@ -35,7 +36,7 @@ function FindingCount(): ReactNode {
   return (
     count > 0 && (
       <span className="count" aria-hidden>
-        {count.toLocaleString("en-US")}
+        {formatCount(count)}
       </span>
     )
   );

@@ -1,7 +1,7 @@
 import type { Content, Entry, Header } from "har-format";
 import type { Finding } from "../judge/types";
 import type { Body, RawHeaders, RequestEvent, ResponseEvent, SessionEvent } from "../session/events";
-import { findHeader } from "../session/headers";
+import { findHeader, headerPairs } from "../session/headers";
 import { splitUrl } from "../url";
 
 /** An event and its place in the session. Events that tie on `at` must replay in their first order. */
@@ -22,10 +22,7 @@ export interface EntryContext {
 }
 
 function headerList(raw: RawHeaders): Header[] {
-  const headers: Header[] = [];
-  for (let index = 0; index < raw.length; index += 2)
-    headers.push({ name: raw[index] ?? "", value: raw[index + 1] ?? "" });
-  return headers;
+  return headerPairs(raw).map(([name, value]) => ({ name, value }));
 }
 
 function content(body: Body | undefined, size: number, mimeType: string): Content {

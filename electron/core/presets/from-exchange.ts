@@ -1,5 +1,4 @@
-import type { RawHeaders } from "../session/events";
-import { indexHeaders } from "../session/headers";
+import { headerPairs, indexHeaders } from "../session/headers";
 import { MASK } from "../session/secrets";
 import type { ExchangeDetail } from "../session/types";
 import { splitUrl } from "../url";
@@ -23,7 +22,7 @@ export function presetFromExchange(detail: ExchangeDetail): PresetInput {
     throw new UserError("Choose a response in which the API throttled or refused a request.");
 
   const headers: Record<string, string> = {};
-  for (const [name, value] of pairs(detail.responseHeaders)) {
+  for (const [name, value] of headerPairs(detail.responseHeaders)) {
     if (!THROTTLE_HEADER.test(name)) continue;
     const format = waitFormatOf(name.toLowerCase(), value);
     headers[name] = format ? WAIT_TEMPLATES[format] : withoutSecrets(value, detail);
@@ -41,10 +40,6 @@ export function presetFromExchange(detail: ExchangeDetail): PresetInput {
     faults: { "rate-limit": { status, headers, ...bodyOf(text) } },
     ...(!Object.values(headers).includes("{{retryAfter}}") && recogniserOf(status, text)),
   };
-}
-
-function pairs(headers: RawHeaders): [string, string][] {
-  return headers.flatMap((name, index) => (index % 2 === 0 ? [[name, headers[index + 1] ?? ""]] : []));
 }
 
 function waitFormatOf(name: string, value: string): WaitFormat | undefined {

@@ -7,6 +7,7 @@ import {
   printParseErrorCode,
   visit,
 } from "jsonc-parser";
+import { formatCount } from "../format";
 import { UserError } from "../user-error";
 import { ConfigFile } from "./config-file";
 
@@ -40,7 +41,7 @@ function refuseExcess(name: string, text: string): void {
   let values = 0;
   const count = (): void => {
     if (++values > MOST_VALUES)
-      throw new UserError(`${name}: more than ${MOST_VALUES.toLocaleString("en-US")} values`);
+      throw new UserError(`${name}: more than ${formatCount(MOST_VALUES)} values`);
   };
   const enter = (offset: number): void => {
     count();

@@ -1,4 +1,4 @@
-import { formatDuration, plural } from "../format";
+import { formatCount, formatDuration, plural } from "../format";
 import type { Report, ReportCall, ReportScenario } from "./schema";
 
 /* Sentences that several formats share. */
@@ -40,7 +40,7 @@ export function headline(report: Pick<Report, "verdict" | "summary" | "scenarios
   if (scenarios) return `${plural(scenarios.length, "scenario")}: ${scenarioCounts(scenarios)}.`;
   const warnings = summary.warnings > 0 ? ` and ${plural(summary.warnings, "warning")}` : "";
   const violations = summary.violations > 0 ? plural(summary.violations, "violation") : "No violations";
-  return `${violations}${warnings} in ${plural(summary.requests, "request")}, ${summary.throttled.toLocaleString("en-US")} of them throttled.`;
+  return `${violations}${warnings} in ${plural(summary.requests, "request")}, ${formatCount(summary.throttled)} of them throttled.`;
 }
 
 /** `asked 2 s, waited 40 ms`, of the call's worst retry, or else its first. */

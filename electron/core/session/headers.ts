@@ -11,6 +11,10 @@ export function indexHeaders(headers: RawHeaders): Map<string, string> {
   return index;
 }
 
+export function headerPairs(headers: RawHeaders): [name: string, value: string][] {
+  return headers.flatMap((name, i) => (i % 2 === 0 ? [[name, headers[i + 1] ?? ""]] : []));
+}
+
 export function findHeader(headers: RawHeaders, lowerCaseName: string): string | undefined {
   for (let i = 0; i < headers.length; i += 2) {
     const name = headers[i]!;

@@ -3,6 +3,7 @@ import { parseJson } from "../presets/message";
 import type { SeenItem, SeenRequest } from "../presets/seen-request";
 import { compileJsonTemplate } from "../presets/template";
 import type { Moment } from "../presets/variables";
+import { headerPairs } from "../session/headers";
 import type { Decision } from "./decision";
 
 const FAILED_DEPENDENCY = 424;
@@ -42,8 +43,7 @@ export class BatchDecision {
       if (decision === "skipped") return [{ id, status: FAILED_DEPENDENCY, body: this.#skippedBody(moment) }];
       if (real && !decision.injection) return [];
       const { status, headers, body } = decision.answer(now, moment);
-      const pairs = headers.flatMap((name, i) => (i % 2 === 0 ? [[name, headers[i + 1]]] : []));
-      return [{ id, status, headers: Object.fromEntries(pairs) as unknown, body: parseJson(body.join("")) }];
+      return [{ id, status, headers: Object.fromEntries(headerPairs(headers)), body: parseJson(body.join("")) }];
     });
     const headers = [
       ...this.#batch.preset.headers({ request: this.#batch, moment }),

@@ -51,7 +51,7 @@ export async function readEventAt(file: string, offset: number): Promise<Session
   return undefined;
 }
 
-export function parseEvent(text: string): SessionEvent | undefined {
+function parseEvent(text: string): SessionEvent | undefined {
   return eventSchema.safeParse(parseJson(text)).data;
 }
 

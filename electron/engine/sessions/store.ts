@@ -36,7 +36,7 @@ export function createSession(
   const file = path.join(options.folder ?? sessionsFolder(), id + JOURNAL_EXTENSION);
   const writer = new JournalWriter(file, (reason) =>
     options.onSaveError?.(
-      `This session is not being saved (${reason}). The capture goes on, and reports still work.`,
+      `This session is not being saved (${reason}). The capture goes on, and every report but HAR still works.`,
     ),
   );
   writer.append(JSON.stringify(header));

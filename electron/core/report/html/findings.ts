@@ -1,4 +1,4 @@
-import { formatDuration, plural } from "../../format";
+import { formatCount, formatDuration, plural } from "../../format";
 import { splitUrl } from "../../url";
 import type { FindingGroup } from "../groups";
 import { type Markup, markup } from "../markup";
@@ -32,7 +32,7 @@ function renderOccurrences(findings: ReportFinding[]): Markup {
   });
   const more = findings.length - rows.length;
   return markup`<table><thead><tr><th>Request</th><th class="number">At</th>${columns.map(([label]) => markup`<th class="number">${label}</th>`)}</tr></thead><tbody>${rows}</tbody></table>
-${more > 0 && markup`<p class="more">And ${more.toLocaleString("en-US")} more.</p>`}`;
+${more > 0 && markup`<p class="more">And ${formatCount(more)} more.</p>`}`;
 }
 
 function renderGroup({ rule, severity, endpoint, findings }: FindingGroup<ReportFinding>): Markup {

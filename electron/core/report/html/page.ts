@@ -1,4 +1,4 @@
-import { formatDuration, plural } from "../../format";
+import { formatCount, formatDuration, plural } from "../../format";
 import { groupFindings } from "../groups";
 import { type Markup, markup } from "../markup";
 import type { Report } from "../schema";
@@ -20,7 +20,6 @@ const VERDICT_ICONS = {
   inconclusive: "M9.3 9.4a2.8 2.8 0 1 1 4.2 2.4c-.9.5-1.5 1-1.5 1.9M12 17v.1",
 };
 
-const figure = (count: number): string => count.toLocaleString("en-US");
 
 function renderFigures({ summary, scenarios }: Report): Markup[] {
   const scored = (wanted: string): number =>
@@ -40,7 +39,7 @@ function renderFigures({ summary, scenarios }: Report): Markup[] {
       ];
   return figures.map(
     ([label, count, tone]) =>
-      markup`<div><dt>${label}</dt><dd class="${count > 0 && tone && `${tone} toned`}">${figure(count)}</dd></div>`,
+      markup`<div><dt>${label}</dt><dd class="${count > 0 && tone && `${tone} toned`}">${formatCount(count)}</dd></div>`,
   );
 }
 
@@ -66,7 +65,7 @@ function renderEndpoints({ endpoints }: Report): Markup | undefined {
     .slice(0, MAX_ENDPOINTS)
     .map(({ endpoint, requests, throttled, violations, warnings }) => {
       const cells = [requests, throttled, violations, warnings].map(
-        (count) => markup`<td class="number ${count === 0 && "muted"}">${figure(count)}</td>`,
+        (count) => markup`<td class="number ${count === 0 && "muted"}">${formatCount(count)}</td>`,
       );
       return markup`<tr><td><code>${shorten(endpoint, 200)}</code></td>${cells}</tr>`;
     });
