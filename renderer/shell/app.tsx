@@ -8,7 +8,6 @@ import { Doctor } from "../connect/doctor";
 import { OutputBar } from "../connect/output";
 import { Dialog } from "../controls/dialog";
 import { EmptyState } from "../controls/empty-state";
-import { SummaryBar } from "../overview/summary-bar";
 import { NewPresetForm } from "../presets/new-preset-form";
 import { PresetList } from "../presets/preset-list";
 import { useConnection } from "../state/app-store";
@@ -73,7 +72,6 @@ export function App(): ReactNode {
         <Toolbar />
         <Problems />
         <Loading />
-        <SummaryBar />
         <Workspace />
         <OutputBar />
         <OpenDialog />

@@ -10,6 +10,7 @@ import { EmptyState } from "../controls/empty-state";
 import { Split } from "../controls/split";
 import { DetailPane } from "../detail/detail-pane";
 import { Findings } from "../findings/findings";
+import { SummaryBar } from "../overview/summary-bar";
 import { Requests } from "../requests/requests";
 import { Sessions } from "../sessions/sessions";
 import { useApp } from "../state/app-store";
@@ -89,6 +90,7 @@ export function Workspace(): ReactNode {
           </Tabs.List>
           {traffic && <ListTools />}
         </div>
+        {traffic && <SummaryBar />}
         <Split
           name="output"
           orientation="vertical"
