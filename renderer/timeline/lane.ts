@@ -100,9 +100,11 @@ export function describeLane(lane: Lane, now: number, live: boolean): LaneResult
   const endedBadly = last.attempt.retry && (outcome === "failed" || outcome === "gave-up");
   const ending = endedBadly ? `, ${OUTCOME_LABELS[outcome]}` : "";
   const count = lane.length > MANY_ATTEMPTS ? `${plural(lane.length, "attempt")}, ` : "";
+  // A warning is seldom about the wait, which would look wrong beside its icon.
+  const warning = severity === "warning" && gravest?.findings.find((found) => found.severity === severity);
   return {
     tone: severity ?? (last.attempt.retry ? "kept" : "waiting"),
-    text: `${count}${call ? describeWait(call) : ""}${ending}`,
+    text: `${warning ? `${warning.rule}: ` : ""}${count}${call ? describeWait(call) : ""}${ending}`,
   };
 }
 

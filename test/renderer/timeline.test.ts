@@ -79,6 +79,7 @@ test.for<[string, string, Lane]>([
   ["kept", "asked 2 s, waited 2.1 s", retried(2100)],
   ["kept", "asked 2 s, waited 2.1 s, failed", retried(2100, { outcome: "failed" })],
   ["violation", "asked 2 s, waited 40 ms", retried(40, { findings: [findingOf("violation")] })],
+  ["warning", "no-backoff: asked 2 s, waited 2.1 s", retried(2100, { findings: [findingOf("warning")] })],
 ])("a lane reads: %s, %s", ([tone, text, lane]) => {
   expect(describeLane(lane, 500, true)).toEqual({ tone, text });
 });
