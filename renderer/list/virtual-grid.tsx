@@ -147,8 +147,7 @@ export function VirtualGrid<Item>(props: Props<Item>): ReactNode {
                   >
                     <div role="gridcell" aria-expanded={!closed.includes(entry.endpoint)}>
                       {closed.includes(entry.endpoint) ? <ChevronRight /> : <ChevronDown />}
-                      {entry.endpoint}{" "}
-                      <span className="count">{formatCount(entry.items.length)}</span>
+                      {entry.endpoint} <span className="count">{formatCount(entry.items.length)}</span>
                     </div>
                   </div>
                 ) : (

@@ -40,8 +40,7 @@ function refuseExcess(name: string, text: string): void {
   let depth = 0;
   let values = 0;
   const count = (): void => {
-    if (++values > MOST_VALUES)
-      throw new UserError(`${name}: more than ${formatCount(MOST_VALUES)} values`);
+    if (++values > MOST_VALUES) throw new UserError(`${name}: more than ${formatCount(MOST_VALUES)} values`);
   };
   const enter = (offset: number): void => {
     count();

@@ -43,7 +43,9 @@ export class BatchDecision {
       if (decision === "skipped") return [{ id, status: FAILED_DEPENDENCY, body: this.#skippedBody(moment) }];
       if (real && !decision.injection) return [];
       const { status, headers, body } = decision.answer(now, moment);
-      return [{ id, status, headers: Object.fromEntries(headerPairs(headers)), body: parseJson(body.join("")) }];
+      return [
+        { id, status, headers: Object.fromEntries(headerPairs(headers)), body: parseJson(body.join("")) },
+      ];
     });
     const headers = [
       ...this.#batch.preset.headers({ request: this.#batch, moment }),

@@ -70,7 +70,7 @@ export function decodeHeaders(raw: (Buffer | string)[] | null): RawHeaders {
   return (raw ?? []).map((part) => (typeof part === "string" ? part : part.toString("latin1")));
 }
 
-/** Streams one response to the client.  */
+/** Streams one response to the client. */
 class Relay implements ResponseHandler {
   readonly #incoming: Incoming;
   readonly #observer: ForwardObserver | undefined;

@@ -20,7 +20,6 @@ const VERDICT_ICONS = {
   inconclusive: "M9.3 9.4a2.8 2.8 0 1 1 4.2 2.4c-.9.5-1.5 1-1.5 1.9M12 17v.1",
 };
 
-
 function renderFigures({ summary, scenarios }: Report): Markup[] {
   const scored = (wanted: string): number =>
     scenarios?.filter(({ verdict }) => verdict === wanted).length ?? 0;
