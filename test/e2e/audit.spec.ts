@@ -15,6 +15,7 @@ test("an audit grades each scenario, names the cause and keeps the run", async (
   const scorecard = await audit(ui, `node "${CLIENT}"`, ["seconds", "http-date"]);
   await expectSoon(scorecard.getByRole("status")).toContainText("1 failed, 1 passed");
   await expect(scorecard.getByText("Likely cause")).toBeVisible();
+  await expect(ui.page.getByRole("region", { name: "Summary" })).toBeHidden();
 
   const saved = JSON.parse(await ui.saved("audit.json", () => ui.button("Save scorecard").click()));
   expect(saved.scenarios).toMatchObject([

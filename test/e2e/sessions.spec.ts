@@ -77,6 +77,7 @@ test("a broken HAR file is refused by place, and what was shown stays", async ({
   await ui.expectCounts("1 violation");
   await ui.openFile(write("broken.har", hastyHar().replace('"status": 200', '"status": oops')));
   await expect(ui.alert(/broken\.har.*(line|byte|entry) \d+/)).toBeVisible();
+  await ui.tab("Timeline").click();
   await ui.expectCounts("1 violation");
 });
 
