@@ -24,7 +24,7 @@ import { Connector } from "./connector";
 import { isPresetFile, prepareDownload, type DownloadFile } from "./files";
 import { isCommandName, parseDownload, parseInput } from "./inputs";
 import { FIRST_SETTINGS, Preferences } from "./preferences";
-import { describePreset, PresetCatalog } from "./preset-catalog";
+import { presetInfoOf, PresetCatalog } from "./preset-catalog";
 import { SharedState } from "./shared-state";
 import { Viewer } from "./viewer";
 
@@ -184,7 +184,7 @@ export class Inspector {
     return this.#inTurn(async () => {
       const loaded = await saveUserPreset(input);
       await this.#control.update({ presets: [this.#catalog.add(loaded)] });
-      return describePreset(loaded);
+      return presetInfoOf(loaded);
     });
   }
 

@@ -5,7 +5,7 @@ import { listPresets, loadPreset, type LoadedPreset } from "../presets/load";
 import { watchPresetFiles } from "../presets/watch";
 import type { SharedState } from "./shared-state";
 
-export function describePreset({ preset, reference, builtIn }: LoadedPreset): PresetInfo {
+export function presetInfoOf({ preset, reference, builtIn }: LoadedPreset): PresetInfo {
   const { id, name, description, urls, failureRate, retryAfter, options } = preset;
   const faults = Object.entries(preset.faults).map(([faultId, fault]) => ({
     id: faultId,
@@ -83,7 +83,7 @@ export class PresetCatalog {
 
   #publish(): void {
     const all = [...this.#loaded.values()];
-    this.#state.set({ presets: all.map(describePreset) });
+    this.#state.set({ presets: all.map(presetInfoOf) });
     this.close();
     const files = all.flatMap((loaded) => (loaded.builtIn ? [] : loaded.files));
     this.#stopWatching = watchPresetFiles(files, this.#onReload);

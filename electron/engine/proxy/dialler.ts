@@ -2,6 +2,7 @@ import { once } from "node:events";
 import http from "node:http";
 import https from "node:https";
 import { connect, type Socket } from "node:net";
+import { unescape } from "node:querystring";
 import { getProxyForUrl } from "proxy-from-env";
 import { authority } from "../../core/presets/url-patterns";
 import { destinationOf, isLoopback, type Destination } from "./connection";
@@ -27,7 +28,7 @@ export function nextProxyFor(
   const next = destinationOf(url);
   // A shell in which `retryscope env` was applied names this very proxy.
   if (isLoopback(next.hostname) && guardedPorts.has(next.port)) return undefined;
-  const user = decodeURIComponent(`${url.username}:${url.password}`);
+  const user = unescape(`${url.username}:${url.password}`);
   return { url, authorization: url.username ? `Basic ${Buffer.from(user).toString("base64")}` : undefined };
 }
 

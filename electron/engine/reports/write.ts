@@ -1,5 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
-import { mkdir } from "node:fs/promises";
+import { mkdir, rename, rm } from "node:fs/promises";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { auditReportSteps, buildAuditReport } from "../../core/audit/report";
@@ -52,11 +53,15 @@ export function auditReportChunks(audit: AuditProgress, format: ReportFormat): A
   return pagedHarChunks(sessionsOf(audit), { verdict, summary, scenarios });
 }
 
+/** A report that fails halfway leaves the file that it would replace as it was. */
 export async function writeChunks(file: string, chunks: AsyncIterable<string>): Promise<void> {
+  const draft = `${file}.${randomUUID().slice(0, 8)}.part`;
   try {
     await mkdir(path.dirname(file), { recursive: true });
-    await pipeline(chunks, createWriteStream(file, { highWaterMark: WRITE_AHEAD_BYTES }));
+    await pipeline(chunks, createWriteStream(draft, { highWaterMark: WRITE_AHEAD_BYTES }));
+    await rename(draft, file);
   } catch (error) {
+    await rm(draft).catch(() => {});
     throw new UserError(`Cannot write the report ${file}: ${messageOf(error)}`, { cause: error });
   }
 }
