@@ -20,6 +20,13 @@ async function open(settings?: object) {
   return { inspector, state: () => inspector.call("getState") as Promise<AppState> };
 }
 
+test("preferences in format 1 open whole", async () => {
+  const stored = readFileSync(path.join(import.meta.dirname, "../../fixtures/preferences-v1.json"), "utf8");
+  writeFileSync(preferencesFile, stored);
+  const { settings, recentCommands } = JSON.parse(stored);
+  expect(await (await open()).state()).toMatchObject({ settings, recentCommands, problems: [] });
+});
+
 test("preferences that an editor saved with a BOM and CRLF are read", async () => {
   await (await open({ failureRate: 35 })).inspector.close();
   writeFileSync(preferencesFile, `\ufeff${readFileSync(preferencesFile, "utf8").replaceAll("\n", "\r\n")}`);
