@@ -51,7 +51,7 @@ export class Dispute {
   punctualReturns(): Returns | undefined {
     const first = this.#firstDue();
     if (!first) return undefined;
-    const lateMs = lateness(first.request, this.throttles[0]!);
+    const lateMs = lateness(first.request, this.#byDeadline()[0]!);
     if (lateMs > PUNCTUAL.lateMs) return undefined;
     const returns = this.#match(
       (request, throttled) => Math.abs(lateness(request, throttled) - lateMs) <= PUNCTUAL.spreadMs,

@@ -63,12 +63,17 @@ export class UpstreamWatcher implements ForwardObserver {
     this.#log.record(event, this.#head.headers, this.#log.keepsBodies ? this.#tap?.bytes : undefined);
   }
 
-  failed(status: number, headers: RawHeaders, error: string): void {
+  failed(status: number, headers: RawHeaders, error: string, reason?: string): void {
     this.#log.failed(status, headers, error);
-    if (status === 0) return;
+    if (reason === undefined) return;
     const { host } = this.#log.request.parts;
-    const detail = error.slice(error.indexOf(": ") + 2);
-    this.#recording.emit({ type: "notice", at: this.#recording.now(), kind: "unreachable", host, detail });
+    this.#recording.emit({
+      type: "notice",
+      at: this.#recording.now(),
+      kind: "unreachable",
+      host,
+      detail: reason,
+    });
   }
 
   #text(): string {

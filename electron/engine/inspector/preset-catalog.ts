@@ -1,4 +1,5 @@
 import type { PresetInfo } from "../../core/contract";
+import { isDefaultFault } from "../../core/presets/compile";
 import type { Preset } from "../../core/presets/schema";
 import { messageOf } from "../../core/user-error";
 import { listPresets, loadPreset, type LoadedPreset } from "../presets/load";
@@ -11,7 +12,7 @@ export function presetInfoOf({ preset, reference, builtIn }: LoadedPreset): Pres
     id: faultId,
     description: fault.description,
     status: fault.status,
-    default: fault.default ?? faultId === "rate-limit",
+    default: isDefaultFault(faultId, fault),
   }));
   return { reference, id, name, description, builtIn, urls, failureRate, retryAfter, faults, options };
 }

@@ -1,6 +1,5 @@
 import type { Socket } from "node:net";
 import type { Duplex, Readable } from "node:stream";
-
 import type { RawHeaders } from "../../core/session/events";
 import { findHeader, withoutHeaders } from "../../core/session/headers";
 import type { Incoming } from "./connection";
@@ -22,8 +21,8 @@ export interface ForwardObserver {
   head(status: number, headers: RawHeaders): RawHeaders;
   data(chunk: Buffer): void;
   end(error?: string): void;
-  /** No response came. The client got a 502 of ours, or with status 0 nothing. */
-  failed(status: number, headers: RawHeaders, error: string): void;
+  /** No response came. The client got a 502 of ours, which has a `reason`, or with status 0 nothing. */
+  failed(status: number, headers: RawHeaders, error: string, reason?: string): void;
 }
 
 const CONNECTION_HEADERS = new Set([
@@ -142,7 +141,7 @@ class Relay implements ResponseHandler {
     if (stage === "waiting" && !brokeOff) {
       const message = `Retryscope could not reach ${origin}: ${error.message}`;
       const headers = sendText(response, 502, message);
-      return this.#observer?.failed(502, headers, message);
+      return this.#observer?.failed(502, headers, message, error.message);
     }
     this.#report(stage, `The server broke off: ${error.message}`);
     // What was already relayed leaves first.

@@ -12,7 +12,7 @@ import { messageOf, UserError } from "../../core/user-error";
 
 const LONGEST_LINE = 16 * 1024 * 1024;
 const NEWLINE = 0x0a;
-/** About 3 ms of work, which a running capture can spare. */
+/** About 4 ms of work, which a running capture can spare. */
 const REPLAY_BLOCK_BYTES = 256 * 1024;
 
 export interface Line {

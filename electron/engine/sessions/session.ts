@@ -1,6 +1,5 @@
 import { NumberColumn } from "../../core/session/columns";
 import type { SessionEvent, SessionHeader } from "../../core/session/events";
-
 import { SessionState } from "../../core/session/session-state";
 import type { ExchangeDetail } from "../../core/session/types";
 import { UserError } from "../../core/user-error";
