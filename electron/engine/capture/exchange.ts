@@ -7,6 +7,7 @@ import type { ResponseEvent } from "../../core/session/events";
 import { BatchDecision } from "../../core/throttle/batch-decision";
 import { exposeToBrowsers, preflightAnswer } from "../../core/throttle/cors";
 import type { Decision, Injection } from "../../core/throttle/decision";
+import { staggerOf } from "../../core/throttle/stagger";
 import { isPreflight } from "../../core/throttle/throttler";
 import { messageOf } from "../../core/user-error";
 import type { AcceptQueue } from "../proxy/accept-queue";
@@ -148,7 +149,9 @@ export class Exchange {
     const answer = (): void => this.#answer(decision);
     const wait = (): void =>
       this.#after(
-        delayMs + latencyMs,
+        delayMs +
+          latencyMs +
+          (decision.injection?.trigger === "early-retry" ? staggerOf(this.#log!.id, latencyMs) : 0),
         decision.injection && latencyMs > 0 ? () => this.#afterBurst(accepted, answer) : answer,
       );
     if (this.#body) this.#body.drain(wait);
