@@ -21,7 +21,7 @@ export class AttemptLedger {
   link(throttled: TrackedAttempt, retry: TrackedAttempt, link: Link, early: boolean): void {
     const displaced = throttled.next;
     throttled.next = retry;
-    throttled.suspect = undefined;
+
     Object.assign(retry, { previous: throttled, link, early });
     this.conclude(throttled, "retried");
     this.#reviewFrom(retry);
@@ -39,6 +39,12 @@ export class AttemptLedger {
     if (previous) this.#reviewFrom(retry);
   }
 
+  /** Takes a retry's short pauses for jitter. */
+  excuse(retry: TrackedAttempt): void {
+    retry.jittered = true;
+    this.#reviewFrom(retry);
+  }
+
   conclude(attempt: TrackedAttempt, outcome: Attempt["outcome"]): void {
     this.waiting += isWaiting(attempt, outcome) - isWaiting(attempt, attempt.outcome);
     attempt.outcome = outcome;
@@ -50,6 +56,7 @@ export class AttemptLedger {
     const { previous } = attempt;
     attempt.call = previous ? previous.call : attempt.id;
     attempt.number = previous ? previous.number + 1 : 1;
+    attempt.jittered ||= previous?.jittered ?? false;
     attempt.stormed = previous !== undefined && (previous.stormed || stormGaps(attempt) !== undefined);
     const rules = rulesBroken(attempt, this.maxRetries);
     if (rules.length > 0 || attempt.rules.length > 0) {

@@ -1,82 +1,74 @@
-import type { Dispute } from "./dispute";
+import type { Ruling } from "./hearing/hearing";
 import type { TrackedAttempt } from "./tracked-attempt";
 
 const MOST_CLAIMS = 1000;
 
-/** A throttle whose retry may turn out to have been another caller's first attempt. */
-export interface Claim {
-  throttled: TrackedAttempt;
-  /** Timing alone may clear it; otherwise it takes a counter or an id. */
-  doubtful: boolean;
-}
-
 /** What the callers of one request have shown of themselves. Most requests are sent once and never need this. */
 export class CallerHistory {
+  /** There is more than one. */
+  parallel = false;
   /** Answers that an SDK may retry though they were no throttle. */
   failures = 0;
   /** An attempt counter has gone above 0, so a 0 is a first attempt. */
   announcesRetries = false;
-  /** When a parallel caller first came back on time. */
-  firstWaitedAt = Infinity;
-  /** When a caller first, and last, sent the request again after an ordinary answer. */
-  firstRepeatAt = Infinity;
-  lastRepeatAt = -Infinity;
-  /** Timing alone has blamed a request. The first time opens a dispute. */
-  blamed = false;
-  dispute: Dispute | undefined;
-  #hasty = false;
-  #claims: Claim[] = [];
+  /** A hearing has withdrawn accusations against them, so timing alone makes no more. */
+  isCleared = false;
+  /** The pause that a hearing found them to keep, short of the deadline. */
+  rhythm: Ruling["rhythm"];
+  #isConvicted = false;
+  #recess = 0;
+  #nextRecess = 0;
   readonly #idleSince: number[] = [];
-
-  /** A retry was early beyond doubt, so timing clears nothing any more. */
-  get hasty(): boolean {
-    return this.#hasty;
-  }
-
-  /** The callers have waited properly, so what is ambiguous goes in their favour. */
-  get trusted(): boolean {
-    return this.firstWaitedAt < Infinity && !this.#hasty;
-  }
+  /** Throttles whose retry may turn out to have been another caller's first attempt. */
+  readonly #claims: TrackedAttempt[] = [];
 
   get hasClaims(): boolean {
     return this.#claims.length > 0;
   }
 
-  proveHasty(): void {
-    this.#hasty = true;
+  /** Whether a dispute opens a hearing. Each recess is twice as long as the last, so endless traffic is heard a few times only. */
+  isHeard(isBlamed: boolean): boolean {
+    return !this.#isConvicted && (isBlamed || this.#recess-- <= 0);
   }
 
-  trust(since: number): void {
-    this.#hasty = false;
-    this.#claims = [];
-    this.firstWaitedAt = Math.min(this.firstWaitedAt, since);
+  closeHearing(size: number, isConvicted: boolean): void {
+    this.#isConvicted = isConvicted;
+    this.#recess = this.#nextRecess;
+    this.#nextRecess = 2 * this.#nextRecess + size;
   }
 
-  claim(throttled: TrackedAttempt, doubtful: boolean): void {
-    if (this.#claims.push({ throttled, doubtful }) > MOST_CLAIMS) this.#claims.shift();
+  heed({ client, moves, rhythm }: Ruling): void {
+    if (client === "hasty") [this.isCleared, this.rhythm] = [false, rhythm ?? this.rhythm];
+    else if (moves.size > 0) [this.isCleared, this.parallel, this.rhythm] = [true, true, undefined];
+  }
+
+  claim(throttled: TrackedAttempt): void {
+    if (this.#claims.push(throttled) > MOST_CLAIMS) this.#claims.shift();
   }
 
   findClaim(fits: (throttled: TrackedAttempt) => boolean): TrackedAttempt | undefined {
-    return this.#claims.find(({ throttled }) => fits(throttled))?.throttled;
+    return this.#claims.find((throttled) => throttled.next && fits(throttled));
   }
 
-  reclaim(fits: (claim: Claim) => boolean): TrackedAttempt | undefined {
-    const index = this.#claims.findIndex(fits);
-    return index < 0 ? undefined : this.#claims.splice(index, 1)[0]!.throttled;
+  reclaim(fits: (throttled: TrackedAttempt) => boolean): TrackedAttempt | undefined {
+    const throttled = this.findClaim(fits);
+    if (!throttled) return undefined;
+    this.#claims.splice(this.#claims.indexOf(throttled), 1);
+    this.parallel = true;
+    return throttled;
   }
 
-  becameIdle(at: number): void {
+  becameIdle(at: number, failed: boolean): void {
     this.#idleSince.push(at);
+    if (failed) this.failures++;
   }
 
   /** Gives the request to a caller that was free to send it, if one became idle after `notBefore`. */
-  takeIdle({ at, since }: TrackedAttempt, notBefore: number): boolean {
+  takeIdle({ since }: TrackedAttempt, notBefore: number): boolean {
     const idleSince = this.#idleSince;
     while (idleSince.length > 0 && idleSince[0]! < notBefore) idleSince.shift();
     if (idleSince.length === 0 || idleSince[0]! > since) return false;
     idleSince.shift();
-    this.firstRepeatAt = Math.min(this.firstRepeatAt, at);
-    this.lastRepeatAt = at;
     return true;
   }
 }

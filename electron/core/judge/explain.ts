@@ -41,6 +41,17 @@ const EXPLAIN: Record<Rule, (attempt: TrackedAttempt) => Explanation> = {
       ...describeEarlyCause(causeId, retry.gap),
     };
   },
+  "possible-early-retry": ({ mayRetry, at }) => {
+    const wait = mayRetry!.wait!;
+    return {
+      title: `Possible early retry: sent with ${formatDuration(wait.deadline - at)} of the wait left`,
+      evidence: `${asked(wait)}. The same request came again after ${formatDuration(at - wait.at)}, and the later traffic fits patient callers as well as a hasty one.`,
+      cause:
+        "Either a call retried too soon, or another call sent the same request without knowing of the wait.",
+      fix: "Share the deadline among all calls on this limit. To settle which it was, give each call a client-request-id header that it keeps across its retries.",
+      throttledExchange: mayRetry!.exchange,
+    };
+  },
   "retry-storm": (retry) => ({
     title: "Retry storm: no pause between retries",
     evidence: `${askedBefore(retry)}. Retries followed after ${listOf(stormGaps(retry) ?? [])}.`,

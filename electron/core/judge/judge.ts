@@ -11,15 +11,19 @@ import type {
 import type { Settings } from "../settings";
 import { AttemptLedger } from "./attempt-ledger";
 import { describeAttempt, explainFindings } from "./explain";
+import { Court } from "./hearing/court";
+import type { Ending, Ruling } from "./hearing/hearing";
 import { IdenticalCalls } from "./identical-calls";
-import { ScopeWatch } from "./scope-watch";
-import { givenUpAt, isHinted, TrackedAttempt, type Wait } from "./tracked-attempt";
+import { JitterWatch } from "./jitter-watch";
+import { coolsItsScope, ScopeWatch } from "./scope-watch";
+import { givenUpAt, isDue, isHinted, TrackedAttempt, type Wait } from "./tracked-attempt";
 import type { Attempt, Finding, Severity } from "./types";
 
 type JudgeSettings = Pick<Settings, "toleranceMs" | "maxRetries">;
 
 /** When a capture stops, a client whose deadline passed this recently may be about to retry. */
 const STOP_GRACE_MS = 5000;
+const LINGERING_GROUPS = 32;
 
 interface InFlight {
   attempt: TrackedAttempt;
@@ -48,7 +52,9 @@ export class Judge {
   readonly #calls = new BusyMap<string, IdenticalCalls>();
   /** Throttled calls with a body, by their key without it, to know a retry that lost its body. */
   readonly #withBody = new Map<string, IdenticalCalls>();
-  readonly #throttledOn = new Map<number | undefined, TrackedAttempt>();
+  readonly #silent: IdenticalCalls[] = [];
+  readonly #jitter = new JitterWatch();
+  readonly #court = new Court();
   readonly #wakeUps = new FlatQueue<IdenticalCalls>();
   #toleranceMs: number;
 
@@ -62,7 +68,7 @@ export class Judge {
     if (event.type === "request") this.#request(event);
     else if (event.type === "response" || event.type === "end") this.#answer(event);
     else if (event.type === "stop") this.#stop(event);
-    else if (event.type === "reset") this.#reset();
+    else if (event.type === "reset") this.#reset(event.at);
     else if (event.type === "upload") {
       const exchange = this.#open.get(event.id);
       if (exchange?.parts.length === 0)
@@ -114,31 +120,37 @@ export class Judge {
 
   #place(attempt: TrackedAttempt, identity: Identity): InFlight {
     const calls = this.#callsFor(identity);
-    attempt.follows = this.#throttledOn.get(attempt.connection);
-    if (attempt.follows) this.#throttledOn.delete(attempt.connection);
     const { retries, link, during, heir } = calls.place(attempt, this.#toleranceMs);
     if (retries) {
       const displaced = retries.next;
       this.#ledger.link(retries, attempt, link!, during !== undefined);
       if (heir) this.#ledger.link(heir, displaced!, "inferred", true);
       this.#scopes.retried(attempt);
+      const excused = this.#jitter.retried(attempt);
+      if (excused) this.#ledger.excuse(excused);
     } else if (!during && attempt.item === undefined) this.#scopes.begin(attempt, this.#toleranceMs);
     if (attempt.evidence) this.#ledger.review(attempt);
-    const acquitted = this.#acquit(calls, false) && attempt.previous !== undefined;
     const permanent = retries?.wait?.throttle.kind === "permanent" ? retries : undefined;
-    return { attempt, identity, calls, heldBy: acquitted ? undefined : (during ?? permanent)?.wait };
+    return { attempt, identity, calls, heldBy: (during ?? permanent)?.wait };
   }
 
-  #acquit(calls: IdenticalCalls, isOver: boolean): boolean {
-    const acquittal = calls.acquit(isOver);
-    if (!acquittal) return false;
-    for (const request of acquittal.requests.toReversed()) {
-      request.amongParallel = true;
+  #hear(calls: IdenticalCalls, now: number, ending: Ending): void {
+    calls.hear(this.#court, now, ending, (ruling) => this.#carryOut(ruling));
+  }
+
+  #carryOut({ client, moves, intrusion }: Ruling): void {
+    for (const request of [...moves.keys()].reverse()) {
+      if (client === "patient") request.amongParallel = request.jittered = true;
       this.#ledger.unlink(request);
     }
-    for (const [retry, throttled] of acquittal.returns)
-      this.#ledger.link(throttled, retry, "inferred", false);
-    return true;
+    for (const [request, throttled] of moves)
+      if (throttled)
+        this.#ledger.link(throttled, request, "inferred", !isDue(request, throttled, this.#toleranceMs));
+    if (!intrusion) return;
+    const { request, throttled, isDoubtful } = intrusion;
+    if (isDoubtful) request.mayRetry = throttled;
+    else if (coolsItsScope(throttled)) request.evidence = { cooldownOf: throttled };
+    this.#ledger.review(request);
   }
 
   #callsFor(identity: Identity): IdenticalCalls {
@@ -146,7 +158,7 @@ export class Judge {
     const hadBody =
       this.#withBody.size > 0 && identity.bodyHash === undefined ? this.#withBody.get(key) : undefined;
     let calls = this.#calls.get(key);
-    if (hadBody?.hasWaiting && !calls) return hadBody;
+    if (hadBody?.hasWaiting && calls?.expiresAt === undefined) return hadBody;
     if (!calls) this.#calls.set(key, (calls = new IdenticalCalls(key)));
     return calls;
   }
@@ -168,7 +180,7 @@ export class Judge {
         attempt.wait = { throttle, status, at, deadline: at + (throttle.waitMs ?? 0), fault, enforcedUntil };
         this.#beginWait(part, attempt.wait);
       } else {
-        calls.answered(response?.at ?? event.at, failed);
+        calls.answered(attempt, response?.at ?? event.at, failed);
         if (!failed) this.#scopes.succeeded(attempt, response);
         this.#ledger.conclude(attempt, failed ? "failed" : "succeeded");
       }
@@ -182,19 +194,30 @@ export class Judge {
     retryCalls.wait(attempt);
     if (retryCalls !== calls) this.#schedule(retryCalls);
     else if (identity.bodyHash !== undefined) this.#withBody.set(routeOf(identity), calls);
-    this.#throttledOn.set(attempt.connection, attempt);
     this.#scopes.throttled(attempt);
     this.#ledger.conclude(attempt, "waiting");
   }
 
   #schedule(calls: IdenticalCalls, now = -Infinity): void {
     const { expiresAt } = calls;
-    if (expiresAt === undefined || expiresAt <= now) {
-      if (this.#calls.get(calls.key) === calls) this.#calls.delete(calls.key);
-    } else if (expiresAt < calls.wakeAt) {
+    if (expiresAt === undefined) this.#linger(calls);
+    else if (expiresAt <= now) this.#forget(calls);
+    else if (expiresAt < calls.wakeAt) {
       calls.wakeAt = expiresAt;
       this.#wakeUps.push(calls, expiresAt);
     }
+  }
+
+  /** What a caller did before it was throttled tells how it goes on, so the last few silent groups are kept. */
+  #linger(calls: IdenticalCalls): void {
+    calls.lingering++;
+    if (this.#silent.push(calls) <= LINGERING_GROUPS) return;
+    const oldest = this.#silent.shift()!;
+    if (--oldest.lingering === 0 && oldest.expiresAt === undefined) this.#forget(oldest);
+  }
+
+  #forget(calls: IdenticalCalls): void {
+    if (this.#calls.get(calls.key) === calls) this.#calls.delete(calls.key);
   }
 
   #advance(now: number): void {
@@ -202,16 +225,19 @@ export class Judge {
     while (this.wakeAt <= now) {
       const calls = this.#wakeUps.pop()!;
       calls.wakeAt = Infinity;
+      this.#hear(calls, now, "none");
       this.#abandon(calls, (wait) => givenUpAt(wait) <= now);
       this.#schedule(calls, now);
     }
-    if (this.#wakeUps.length > 0) return;
-    this.#withBody.clear();
-    this.#throttledOn.clear();
+    if (this.#wakeUps.length === 0) this.#withBody.clear();
   }
 
-  #reset(): void {
-    for (const calls of this.#calls.values()) this.#abandon(calls, () => true);
+  #reset(at: number): void {
+    for (const calls of this.#calls.values()) {
+      this.#hear(calls, at, "capture");
+      this.#abandon(calls, () => true);
+      calls.forgetRecent();
+    }
     this.#scopes = new ScopeWatch();
   }
 
@@ -220,15 +246,13 @@ export class Judge {
       appEnded ||
       wait.throttle.kind === "permanent" ||
       at > wait.deadline + STOP_GRACE_MS * (isHinted(wait) ? 1 : 4);
-    for (const calls of this.#calls.values()) this.#abandon(calls, isOver);
+    for (const calls of this.#calls.values()) {
+      this.#hear(calls, at, appEnded ? "app" : "capture");
+      this.#abandon(calls, isOver);
+    }
   }
 
   #abandon(calls: IdenticalCalls, isOver: (wait: Wait) => boolean): void {
-    this.#acquit(calls, true);
-    for (const throttled of calls.abandon(isOver)) {
-      const culprit = calls.culpritFor(throttled);
-      if (culprit) this.#ledger.link(throttled, culprit, "inferred", true);
-      else this.#ledger.conclude(throttled, "gave-up");
-    }
+    for (const throttled of calls.abandon(isOver)) this.#ledger.conclude(throttled, "gave-up");
   }
 }

@@ -17,12 +17,10 @@ export function unhintedGaps(attempt: TrackedAttempt, most: number): number[] {
   return gaps;
 }
 
-/**
- * The run of short gaps that this retry completes, if it is one. Full jitter from a 100 ms base makes such a run of
- * three in 0.7 % of calls that are refused three times running, and five gaps under 120 ms in 0.2 %.
- */
+/** The run of short gaps that this retry completes, if it is one. */
 export function stormGaps(attempt: TrackedAttempt): number[] | undefined {
   const gaps = unhintedGaps(attempt, 5);
+  if (attempt.jittered) return gaps.length === 5 && gaps.every((gap) => gap < INSTANT_MS) ? gaps : undefined;
   const lastThree = gaps.slice(-3);
   const linksAreSure = attempt.link === "confirmed" || !attempt.amongParallel;
   // A client's first retry runs cold code, so it may be slower when the next two are all the faster.
@@ -69,6 +67,7 @@ export function rulesBroken(attempt: TrackedAttempt, maxRetries: number): Rule[]
     if (asked !== undefined && attempt.gap > asked * 3 + 10_000) rules.push("overslept");
   } else if (evidence?.cooldownOf) rules.push("ignored-cooldown");
   else if (evidence?.budget) rules.push("ignored-budget");
+  if (attempt.mayRetry) rules.push("possible-early-retry");
   if (attempt.outcome === "gave-up" && wait?.throttle.kind === "retryable") {
     if (attempt.item !== undefined && !previous) rules.push("dropped-batch-item");
     else if (!previous) rules.push("gave-up");

@@ -14,6 +14,14 @@ interface Scope {
   lockstepNoted: boolean;
 }
 
+/** A redirect, a body too large or one item of a batch says nothing about other requests. */
+export function coolsItsScope({ wait, scope }: TrackedAttempt): boolean {
+  const { throttle, status } = wait!;
+  return (
+    scope !== "" && !!throttle.waitMs && !throttle.retryAs && throttle.item === undefined && status !== 413
+  );
+}
+
 /** Follows what different calls that share a throttle do to each other. */
 export class ScopeWatch {
   readonly #scopes = new Map<string, Scope>();
@@ -21,9 +29,8 @@ export class ScopeWatch {
   #successes: [number, number] = [-Infinity, -Infinity];
 
   throttled(attempt: TrackedAttempt): void {
-    const { throttle, deadline, status, at } = attempt.wait!;
-    // A redirect, a body too large or one item of a batch says nothing about other requests.
-    if (!throttle.waitMs || throttle.retryAs || throttle.item !== undefined || status === 413) return;
+    if (!coolsItsScope(attempt)) return;
+    const { deadline, at } = attempt.wait!;
     const scope = this.#scope(attempt);
     if (at >= scope.warnedUntil && !(scope.cooling && scope.cooling.wait!.deadline >= deadline))
       scope.cooling = attempt;

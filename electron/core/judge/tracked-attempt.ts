@@ -41,20 +41,24 @@ export class TrackedAttempt {
 
   previous: TrackedAttempt | undefined;
   next: TrackedAttempt | undefined;
-  /** The throttled attempt that was the last to use its connection. */
-  follows: TrackedAttempt | undefined;
+
   call = -1;
   number = 1;
   link: Link | undefined;
   /** Identical calls were running side by side, so which of them this one continues is a guess. */
   amongParallel = false;
+
   early = false;
   /** This attempt, or an earlier one of its call, completed a run of near-instant retries. */
   stormed = false;
+  /** Other calls have shown that its short pauses, and those that follow, may be chance. */
+  jittered = false;
 
+  /** Of an attempt that was not throttled. */
+  answeredAt: number | undefined;
   wait: Wait | undefined;
-  /** A request that came during the wait and was taken for another caller's. */
-  suspect: TrackedAttempt | undefined;
+  /** The throttle whose wait it came in, if it is about as likely its retry as another caller's request. */
+  mayRetry: TrackedAttempt | undefined;
   outcome: Attempt["outcome"] = "pending";
   evidence: ScopeEvidence | undefined;
   rules = NO_RULES;
@@ -89,6 +93,12 @@ export class TrackedAttempt {
 }
 
 export const isHinted = (wait: Wait): boolean => wait.throttle.waitMs !== undefined;
+
+export const isBlamed = ({ early, stormed }: TrackedAttempt): boolean => early || stormed;
+
+export function isDue(request: TrackedAttempt, throttled: TrackedAttempt, toleranceMs: number): boolean {
+  return request.at >= throttled.wait!.deadline - toleranceMs;
+}
 
 /** How long an unretried throttle, or a caller that went quiet, is remembered. */
 export const PATIENCE_MS = 30_000;

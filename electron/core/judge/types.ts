@@ -6,6 +6,7 @@ export type Verdict = "pass" | "fail" | "inconclusive";
 export const RULES = {
   "early-retry": "violation",
   "retry-storm": "violation",
+  "possible-early-retry": "warning",
   "unbounded-retries": "warning",
   "futile-retry": "warning",
   "no-backoff": "warning",

@@ -62,7 +62,6 @@ describe("early-retry", () => {
   test.each([
     ["their counters", [{ counter: 0 }, { counter: 0 }, { counter: 1 }, { counter: 1 }]],
     ["their ids", [{ callId: "a" }, { callId: "b" }, { callId: "a" }, { callId: "b" }]],
-    ["their connections", [{ connection: 1 }, { connection: 2 }, { connection: 1 }, { connection: 2 }]],
   ])("two staggered callers that both wait are told apart by %s", (_, [a, b, retryA, retryB]) => {
     const judge = story()
       .throttled(0, asks(2), a)
@@ -127,6 +126,25 @@ describe("without a hint", () => {
     const growing = (length) => Array.from({ length }, (_, i) => 300 * (i + 1));
     expect(withGaps(growing(10)).rules()).toEqual([]);
     expect(withGaps(growing(14)).rules()).toEqual(["unbounded-retries"]);
+  });
+
+  test("another call's short pause and then a long one show a run of short ones to be jitter, once", () => {
+    const rulesWith = (...calls) => {
+      const dialogue = story();
+      calls.forEach((gaps, call) => {
+        let at = 0;
+        for (const gap of [-10, ...gaps]) dialogue.throttled((at += gap + 10), {}, { bodyHash: `${call}` });
+      });
+      return dialogue.rules().filter((rule) => rule === "retry-storm");
+    };
+    const [short, jittered] = [
+      [33, 2, 8],
+      [70, 190, 350],
+    ];
+    expect(rulesWith(short, [500, 1000, 2000])).toEqual(["retry-storm"]);
+    expect(rulesWith(short, jittered)).toEqual([]);
+    expect(rulesWith(short, short, jittered)).toEqual(["retry-storm"]);
+    expect(rulesWith([5, 5, 5, 5, 5], jittered)).toEqual(["retry-storm"]);
   });
 
   test("a counter that restarts shows two layers of retries", () => {
@@ -250,58 +268,18 @@ test("a hasty retry that had to connect is caught, though a later one overtook i
   expect(findings.map(({ rule }) => rule)).toEqual(["early-retry", "early-retry"]);
 });
 
-test.each([
-  [
-    "waits long enough in the end",
-    [
-      [0, 2, 2],
-      [520, 2, 2],
-      [1490, 1, 1],
-      [3260, 2, 1],
-      [5430, 2, 2],
-      [7500, 2, 1],
-    ],
-    2,
-  ],
-  ["shares its pool with other calls", [[0, 2, 1], [500, 2, 2], [700], [2100, 2, 1]], 2],
-])("one hasty call that changes connections stays one call: it %s", (_, steps, early) => {
+test("one hasty call that changes connections stays one call", () => {
   const dialogue = story();
-  for (const [at, seconds, connection] of steps) {
-    if (seconds) dialogue.throttled(at, asks(seconds), { connection });
-    else dialogue.send(at, { url: "https://api.test/b", scope: "another", connection: 1 });
-  }
-  expect(dialogue.send(9700, { connection: 2 }).rules()).toEqual(Array(early).fill("early-retry"));
-});
-
-describe("identical calls that never overlap, on one connection", () => {
-  const rulesOf = (...steps) => {
-    const dialogue = story();
-    for (const [at, seconds] of steps) {
-      if (seconds) dialogue.throttled(at, asks(seconds), { connection: 0 });
-      else dialogue.send(at, { connection: 0 });
-    }
-    return dialogue.rules().filter((rule) => rule !== "no-jitter");
-  };
-
-  test("are patient callers when each comes back at its own deadline", () => {
-    expect(rulesOf([0, 1], [300, 1], [600, 1], [900, 1], [1003], [1302], [1602], [1903])).toEqual([]);
-  });
-
-  test("are patient callers when each comes back with jitter, and nobody else comes", () => {
-    expect(rulesOf([0, 2], [300, 2], [600, 2], [2450], [2700], [3300])).toEqual([]);
-  });
-
-  test("are one hasty caller when only one comes back", () => {
-    expect(rulesOf([0, 1], [300, 1], [600, 1], [900, 1], [1003])).toEqual(Array(4).fill("early-retry"));
-  });
-
-  test("are one hasty caller when it is on the dot whenever it does wait", () => {
-    expect(rulesOf([0, 1], [300, 1], [1303, 1], [2306], [2600])).toEqual(["early-retry"]);
-  });
-
-  test("are one hasty caller when an instant retry is followed by the next poll", () => {
-    expect(rulesOf([0, 1], [5], [1010])).toEqual(["early-retry"]);
-  });
+  for (const [at, seconds, connection] of [
+    [0, 2, 2],
+    [520, 2, 2],
+    [1490, 1, 1],
+    [3260, 2, 1],
+    [5430, 2, 2],
+    [7500, 2, 1],
+  ])
+    dialogue.throttled(at, asks(seconds), { connection });
+  expect(dialogue.send(9700, { connection: 2 }).rules()).toEqual(["early-retry", "early-retry"]);
 });
 
 test("chunks of one download are different requests", () => {
