@@ -64,6 +64,10 @@ describe("identical calls that never overlap", () => {
     expect(rulesOf([0, 1], [1012, 1], [2024, 1], [2336, 1], [3340])).toEqual(["early-retry"]);
   });
 
+  test("are one hasty caller when its early retry gets through, and only a late call could be the return", () => {
+    expect(rulesOf([0, 2], [450], [5000, 1], [6050])).toEqual(["early-retry"]);
+  });
+
   test("are someone at a terminal, when they come at odd moments and only slow callers would explain them", () => {
     expect(rulesOf([0, 5], [1300, 4], [3100, 2], [6900], [9400], [14_000])).toEqual([
       "early-retry",

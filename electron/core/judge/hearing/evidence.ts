@@ -96,6 +96,11 @@ function byWeighing(
   const namesARetry = ({ reading }: Suspect): boolean =>
     !hasHints || earlyIn(reading.links(), sample.toleranceMs).length > 0;
   const likeliest = patient.reading.links();
+  // An intruder that got through has no return of its own, and any later call can pass for one slow return.
+  if (isAccused && !traffic.parallel && !traffic.intruder.wait && !arePunctual(likeliest)) {
+    const standing = (): Links => withStanding(traffic.withdrawn, traffic);
+    return { ...GUILTY, patientLinks: standing, hastyLinks: standing };
+  }
   const { late, gone } = absentees(likeliest, sample);
   const explainsAll = sample === traffic && gone === 0;
   // Callers that never overlapped are believed in only if they came back in good time.
